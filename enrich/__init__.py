@@ -1,0 +1,1 @@
+"""Text to tokens to candidates to senses to mentions."""

@@ -1,0 +1,1 @@
+"""The nouns as typed records, with their labels, target groups and RDF mapping."""

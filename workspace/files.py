@@ -1,0 +1,91 @@
+"""Reading compressed input, and writing files that appear whole or not at all."""
+
+import gzip
+import io
+import os
+import secrets
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from workspace.errors import GlossatorError
+
+
+@dataclass(frozen=True)
+class Input:
+    """An open file or pipe. `stream` gives its bytes, unpacked if they were gzipped."""
+
+    name: str
+    stream: io.BufferedReader
+    size: int | None
+    raw: BinaryIO
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    def position(self) -> int:
+        """How many of the `size` bytes have been read."""
+        return self.raw.tell() if self.size and not self.raw.closed else self.size or 0
+
+
+@contextmanager
+def open_input(path: str | Path) -> Iterator[Input]:
+    """Open a path, or standard input for `-`."""
+    name = "standard input" if path == "-" else str(path)
+    with ExitStack() as stack:
+        try:
+            raw = cast(
+                io.BufferedReader, sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
+            )
+        except OSError as error:
+            raise GlossatorError(f"Cannot read {name}: {error.strerror}.") from error
+        size = Path(path).stat().st_size if path != "-" and raw.seekable() else None
+        stream: io.BufferedReader[Any] = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
+        if stream.peek(2).startswith(b"\x1f\x8b"):
+            stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), 1 << 16)
+        try:
+            yield Input(name, stream, size, raw)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise GlossatorError(f"{name} is a damaged or incomplete gzip file: fetch or save it again.") from error
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, then take its place, so that a failure leaves what was there."""
+    if path.exists() and not path.is_file():  # a device or a named pipe cannot be replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    if not path.parent.is_dir():
+        raise GlossatorError(f"Cannot write {path}: its folder does not exist.")
+    partial = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.partial")
+    try:
+        with partial.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that appears only when complete and is gzipped if its name says so."""
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with atomic_write(path) as file, ExitStack() as stack:
+        if path.suffix.lower() == ".gz":
+            file = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 4, file)))
+        yield file
