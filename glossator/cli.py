@@ -1,0 +1,43 @@
+"""The `glossator` command."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from glossator.commands import kg
+from glossator.commands.options import WorkspaceOption, note
+from ontology.version import __version__
+from workspace.errors import GlossatorError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(kg.init)
+app.add_typer(kg.app, name="kg")
+
+
+@app.callback(invoke_without_command=True)
+def options(
+    workspace: WorkspaceOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Show the meaning of slurs, slang and coded terms to people who label hate speech."""
+    if version:
+        print(f"glossator {__version__}")
+        raise typer.Exit
+    if workspace:
+        os.environ["GLOSSATOR_WORKSPACE"] = str(workspace)
+
+
+def main() -> None:
+    # Leaving by an exception lets half-written files be removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        app(prog_name="glossator")
+    except GlossatorError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        note(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        sys.exit(1)

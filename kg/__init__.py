@@ -1,0 +1,1 @@
+"""The knowledge graph: its sources, snapshots and SPARQL."""

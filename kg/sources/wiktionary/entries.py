@@ -1,0 +1,84 @@
+"""Wiktionary's records as entries, whether they came from a file or the API."""
+
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+import msgspec
+
+from kg.sources.wiktionary.records import Record, RecordSense
+from kg.sources.wiktionary.usage import gloss_and_notes, is_wanted, read_usage
+from ontology.labels import is_loaded
+from ontology.records import Entry, Form, Sense
+
+_NOT_WORDS = {"", "character", "letter", "syllable", "prefix", "infix", "interfix", "affix", "root", "punct"}
+_NOT_FORMS = {
+    *("table-tags", "inflection-template", "class", "romanization", "canonical", "auxiliary", "classifier", "counter"),
+    *("hanja", "obsolete", "archaic", "error-unrecognized-form", "diminutive", "augmentative"),
+}
+
+Word = tuple[str, str]
+
+
+def word_of(record: Record) -> Word:
+    """Letter case is ignored, so that *Frank* brings the plain senses of *frank* along."""
+    return record.lang_code, record.word.lower()
+
+
+def wanted_words(records: Iterable[Record]) -> set[Word]:
+    return {word_of(record) for record in records if any(map(is_wanted, record.senses))}
+
+
+def points_to(record: Record) -> set[Word]:
+    """The words of which this one is a spelling or an inflection."""
+    links = (link for sense in record.senses for link in (*sense.alt_of, *sense.form_of))
+    return {(record.lang_code, link.word.lower()) for link in links}
+
+
+def to_entries(records: Iterable[Record], wanted: set[Word]) -> Iterator[Entry]:
+    """An entry for each record of a wanted word. A word that only respells a wanted one becomes its form."""
+    kept: list[Record] = []
+    spellings: dict[Word, list[str]] = {}
+    for record in records:
+        if record.pos in _NOT_WORDS:
+            continue
+        if word_of(record) in wanted:
+            kept.append(record)
+        elif all(sense.alt_of and read_usage(gloss_and_notes(sense)[1]).frequency == "" for sense in record.senses):
+            for word in points_to(record) & wanted:
+                spellings.setdefault(word, []).append(record.word)
+    meanings: dict[Word, Sense] = {}
+    entries = [(record, list(_senses(record, spellings.get(word_of(record), [])))) for record in kept]
+    for record, senses in entries:
+        if senses and not senses[0][0].alt_of:
+            meanings.setdefault(word_of(record), senses[0][1])
+    for record, senses in entries:
+        if explained := tuple(_explain(raw, sense, record.lang_code, meanings) for raw, sense in senses):
+            yield Entry(record.word, record.lang_code, explained)
+
+
+def _senses(record: Record, spellings: list[str]) -> Iterator[tuple[RecordSense, Sense]]:
+    listed = (form for form in record.forms if form.form.strip("-") and _NOT_FORMS.isdisjoint(form.tags))
+    forms = (
+        *(Form(form.form, "variant" if "alternative" in form.tags else "inflection") for form in listed),
+        *(Form(spelling, "variant") for spelling in spellings),
+    )
+    url = f"https://en.wiktionary.org/wiki/{quote(record.word.replace(' ', '_'))}"
+    for raw in record.senses:
+        gloss, notes = gloss_and_notes(raw)
+        if gloss:
+            labels, qualifier, frequency = read_usage(notes)
+            examples = tuple(example.text for example in raw.examples if 0 < len(example.text) < 200)[:3]
+            sense = Sense(
+                gloss, record.pos, labels, qualifier, forms=forms, examples=examples, frequency=frequency, url=url
+            )
+            yield raw, sense
+
+
+def _explain(raw: RecordSense, sense: Sense, lang: str, meanings: dict[Word, Sense]) -> Sense:
+    """ "Alternative spelling of X" tells a reader nothing, so add what X means, and its labels if they are stronger."""
+    meaning = next((meanings.get((lang, link.word.lower())) for link in raw.alt_of), None)
+    if meaning is None or (sense.loaded and not meaning.loaded):
+        return sense
+    definition = f"{sense.definition.rstrip('.')}: {meaning.definition}"
+    labels = sense.labels if is_loaded(sense.labels) else meaning.labels or sense.labels
+    return msgspec.structs.replace(sense, definition=definition, labels=labels)

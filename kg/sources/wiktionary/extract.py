@@ -1,0 +1,37 @@
+"""A wiktextract file of any size, streamed."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from kg.sources.wiktionary.entries import to_entries, wanted_words
+from kg.sources.wiktionary.records import Record
+from ontology.records import Entry
+from workspace.errors import GlossatorError
+from workspace.files import open_input
+from workspace.progress import progress
+
+_DECODER = msgspec.json.Decoder(Record)
+
+
+def read_extract(path: Path, langs: Sequence[str]) -> Iterator[Entry]:
+    # Two passes, because a word's plain senses may stand far from the sense that makes us want it.
+    wanted = wanted_words(records(path, langs, "Choosing words"))
+    return to_entries(records(path, langs, "Reading their senses"), wanted)
+
+
+def records(path: Path, langs: Sequence[str], task: str = "Reading") -> Iterator[Record]:
+    with open_input(path) as file, progress(f"Wiktionary: {task}", file.size) as report:
+        for number, line in enumerate(file.stream, 1):
+            if number % 10_000 == 0:
+                report(file.position())
+            if line.isspace():
+                continue
+            try:
+                record = _DECODER.decode(line.removeprefix(b"\xef\xbb\xbf"))
+            except ValueError as error:
+                fix = "it should hold wiktextract's JSON, one record a line"
+                raise GlossatorError(f"{path}, line {number}: {error}; {fix}.") from error
+            if record.lang_code in langs:
+                yield record
