@@ -1,0 +1,1 @@
+"""Annotation studies: their design, their answers and what the answers show."""

@@ -1,0 +1,1 @@
+"""An agreement result as text, a page or tables."""
