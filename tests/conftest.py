@@ -13,6 +13,8 @@ from kg.catalogue import add_source, remove_source
 from workspace.folder import Workspace
 from workspace.settings import Source
 
+pytest_plugins = ["tests.conftest_servers"]
+
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
