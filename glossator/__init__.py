@@ -8,11 +8,12 @@ from workspace.errors import GlossatorError
 
 if TYPE_CHECKING:
     from enrich.enricher import Enricher
+    from study.agreement.run import agreement
 
-__all__ = ["Enricher", "GlossatorError", "__version__"]
+__all__ = ["Enricher", "GlossatorError", "__version__", "agreement"]
 
 # Imported on first use, because spaCy takes a second to load and most commands do without it.
-_HOMES = {"Enricher": "enrich.enricher"}
+_HOMES = {"Enricher": "enrich.enricher", "agreement": "study.agreement.run"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,14 +7,18 @@ from typing import Annotated
 
 import typer
 
-from glossator.commands import kg
+from glossator.commands import enrich, export, kg, sparql, study
 from glossator.commands.options import WorkspaceOption, note
 from ontology.version import __version__
 from workspace.errors import GlossatorError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(enrich.enrich)
 app.command()(kg.init)
+kg.app.command()(export.export)
 app.add_typer(kg.app, name="kg")
+app.command()(sparql.sparql)
+app.add_typer(study.app, name="study")
 
 
 @app.callback(invoke_without_command=True)
@@ -31,6 +35,7 @@ def options(
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, so more threads only spin
     # Leaving by an exception lets half-written files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
