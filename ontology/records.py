@@ -7,7 +7,8 @@ import msgspec
 from ontology.labels import Frequency, Kind, is_loaded
 
 # Strongest first. A variant is another spelling; a related name is broader, narrower or only associated.
-FormKind = Literal["inflection", "variant", "synonym", "short", "related"]
+# A form that a curator "kept" links in any letter case.
+FormKind = Literal["kept", "inflection", "variant", "synonym", "short", "related"]
 
 
 class Form(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -35,6 +36,7 @@ class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
     concept: str = ""  # the IRI of the ontology's entity
     id: str = ""
     same_as: str = ""  # the sense that says the same thing and is shown in this one's place
+    ruling: Literal["", "show", "lead"] = ""  # a curator's: never hide it; or also put it first in any context
 
     @property
     def loaded(self) -> bool:

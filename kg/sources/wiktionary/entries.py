@@ -7,7 +7,7 @@ import msgspec
 
 from kg.sources.wiktionary.records import Record, RecordSense
 from kg.sources.wiktionary.usage import gloss_and_notes, is_wanted, read_usage
-from ontology.labels import is_loaded
+from ontology.labels import in_order
 from ontology.records import Entry, Form, Sense
 
 _NOT_WORDS = {"", "character", "letter", "syllable", "prefix", "infix", "interfix", "affix", "root", "punct"}
@@ -46,13 +46,14 @@ def to_entries(records: Iterable[Record], wanted: set[Word]) -> Iterator[Entry]:
         elif all(sense.alt_of and read_usage(gloss_and_notes(sense)[1]).frequency == "" for sense in record.senses):
             for word in points_to(record) & wanted:
                 spellings.setdefault(word, []).append(record.word)
-    meanings: dict[Word, Sense] = {}
+    meanings: dict[Word, list[Sense]] = {}
     entries = [(record, list(_senses(record, spellings.get(word_of(record), [])))) for record in kept]
     for record, senses in entries:
-        if senses and not senses[0][0].alt_of:
-            meanings.setdefault(word_of(record), senses[0][1])
+        meanings.setdefault(word_of(record), []).extend(sense for raw, sense in senses if not raw.alt_of)
     for record, senses in entries:
-        if explained := tuple(_explain(raw, sense, record.lang_code, meanings) for raw, sense in senses):
+        # The plural of a wanted word is found as its form, with all of that word's senses.
+        own = [(raw, sense) for raw, sense in senses if sense.labels or not _is_form_of(raw, record.lang_code, wanted)]
+        if explained := tuple(_explain(raw, sense, record.lang_code, meanings) for raw, sense in own):
             yield Entry(record.word, record.lang_code, explained)
 
 
@@ -74,11 +75,16 @@ def _senses(record: Record, spellings: list[str]) -> Iterator[tuple[RecordSense,
             yield raw, sense
 
 
-def _explain(raw: RecordSense, sense: Sense, lang: str, meanings: dict[Word, Sense]) -> Sense:
-    """ "Alternative spelling of X" tells a reader nothing, so add what X means, and its labels if they are stronger."""
-    meaning = next((meanings.get((lang, link.word.lower())) for link in raw.alt_of), None)
-    if meaning is None or (sense.loaded and not meaning.loaded):
+def _is_form_of(raw: RecordSense, lang: str, wanted: set[Word]) -> bool:
+    return any((lang, link.word.lower()) in wanted for link in raw.form_of)
+
+
+def _explain(raw: RecordSense, sense: Sense, lang: str, meanings: dict[Word, list[Sense]]) -> Sense:
+    """A bare "Alternative spelling of X" tells a reader nothing, so add the meaning of X that its labels fit."""
+    senses = [meaning for link in raw.alt_of for meaning in meanings.get((lang, link.word.lower()), ())]
+    fitting = (meaning for meaning in senses if not sense.loaded or meaning.loaded)
+    meaning = max(fitting, key=lambda meaning: len(set(meaning.labels) & set(sense.labels)), default=None)
+    if meaning is None:
         return sense
     definition = f"{sense.definition.rstrip('.')}: {meaning.definition}"
-    labels = sense.labels if is_loaded(sense.labels) else meaning.labels or sense.labels
-    return msgspec.structs.replace(sense, definition=definition, labels=labels)
+    return msgspec.structs.replace(sense, definition=definition, labels=in_order(sense.labels + meaning.labels))
