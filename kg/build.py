@@ -8,6 +8,7 @@ from kg.merge import merge
 from kg.snapshot import Current, switch_to
 from kg.sources import read_source
 from kg.sources.reading import Reading
+from kg.sparql.store import has_store, write_store
 from workspace.errors import GlossatorError
 from workspace.folder import Workspace
 
@@ -24,6 +25,7 @@ def build(workspace: Workspace, warn: Callable[[str], None], *, refresh: bool = 
             partial.mkdir(parents=True)
             try:
                 write_base(base, partial)
+                write_store(base, partial)
                 shutil.rmtree(folder, ignore_errors=True)
                 partial.rename(folder)
             finally:
@@ -33,7 +35,8 @@ def build(workspace: Workspace, warn: Callable[[str], None], *, refresh: bool = 
 
 
 def _is_whole(workspace: Workspace, base: Base) -> bool:
+    folder = workspace.snapshots / base.id
     try:
-        return read_base(workspace.snapshots / base.id).contents == base.contents
+        return read_base(folder).contents == base.contents and has_store(folder)
     except GlossatorError:
         return False

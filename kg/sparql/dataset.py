@@ -1,0 +1,101 @@
+"""Which triples go in which graph: the curated graph is the default one, and each source has its own."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+from pyoxigraph import NamedNode, Quad
+
+from kg.base import Contents
+from kg.snapshot import Snapshot
+from ontology.rdf import Triple, concept_triples, credit_triples, entry_triples, prov, vocabulary_triples
+from ontology.records import Concept, Credit, Entry, Sense
+from ontology.vocabulary import named
+
+PROVENANCE = NamedNode(named("graph", "provenance"))
+
+
+def all_quads(snapshot: Snapshot) -> Iterator[Quad]:
+    for triples in curated_triples(snapshot):
+        yield from _quads(triples)
+    yield from source_quads(snapshot.base.contents)
+    yield from provenance_quads(snapshot)
+
+
+def curated_triples(snapshot: Snapshot) -> Iterator[Iterable[Triple]]:
+    """The default graph, in groups that share no subject."""
+    yield dict.fromkeys([*_shared_triples(snapshot), *_hierarchy(snapshot, snapshot.base.contents.concepts)])
+    yield from map(entry_triples, snapshot.entries.values())
+
+
+def source_quads(contents: Contents) -> Iterator[Quad]:
+    """What each source said, pruned or not."""
+    graphs = {credit.name: NamedNode(named("source", credit.name)) for credit in contents.credits}
+    for credit in contents.credits:
+        yield from _quads(credit_triples(credit), graphs[credit.name])
+    for concept in contents.concepts:
+        yield from _quads(concept_triples(concept), graphs[concept.source])
+    for entry in contents.entries:
+        for source in dict.fromkeys(sense.source for sense in entry.senses):
+            said = replace(entry, senses=tuple(sense for sense in entry.senses if sense.source == source))
+            yield from _quads(entry_triples(said), graphs[source])
+
+
+def provenance_quads(snapshot: Snapshot) -> Iterator[Quad]:
+    """How the snapshot came from its base. The store, its overlays and exports all take that graph from here."""
+    if snapshot.id != snapshot.base.id:
+        node, base = (NamedNode(named("snapshot", id)) for id in (snapshot.id, snapshot.base.id))
+        yield Quad(node, prov.wasDerivedFrom, base, PROVENANCE)
+
+
+def changes(snapshot: Snapshot) -> tuple[list[Quad], list[Quad]]:
+    """The quads to remove from its base's store, and those to add, to make the snapshot's."""
+    uncurated = Snapshot(snapshot.base.id, snapshot.base, snapshot.base.entries)
+    unused = _unused_concepts(snapshot)
+    concepts = [concept for concept in snapshot.base.contents.concepts if concept.iri in unused]
+
+    def differing(one: Snapshot, other: Snapshot) -> set[Triple]:
+        entries = (entry for id, entry in one.entries.items() if other.entries.get(id) is not entry)
+        return set().union(_shared_triples(one), _hierarchy(one, concepts), *map(entry_triples, entries))
+
+    before, after = differing(uncurated, snapshot), differing(snapshot, uncurated)
+    return list(_quads(before - after)), [*_quads(after - before), *provenance_quads(snapshot)]
+
+
+def credits(snapshot: Snapshot) -> list[Credit]:
+    """Each source of the base, and any that only decisions name, with the number of its senses in the snapshot."""
+    known = {credit.name: credit for credit in snapshot.base.contents.credits}
+    counts: Counter[str] = Counter()
+    for sense in _senses(snapshot.entries.values()):
+        counts[sense.source] += 1
+        if sense.source not in known:
+            known[sense.source] = Credit(sense.source, sense.source, sense.source, license=sense.license)
+    return [replace(credit, senses=counts[name]) for name, credit in known.items()]
+
+
+def _shared_triples(snapshot: Snapshot) -> Iterator[Triple]:
+    sources = credits(snapshot)
+    licensed = (Sense(license=credit.license) for credit in sources)
+    yield from vocabulary_triples([*licensed, *_senses(snapshot.entries.values())])
+    for credit in sources:
+        yield from credit_triples(credit)
+
+
+def _hierarchy(snapshot: Snapshot, concepts: Iterable[Concept]) -> Iterator[Triple]:
+    """A concept whose senses were all pruned loses its name but keeps its place, so that paths through it hold."""
+    unused = _unused_concepts(snapshot)
+    for concept in concepts:
+        yield from concept_triples(replace(concept, label="") if concept.iri in unused else concept)
+
+
+def _unused_concepts(snapshot: Snapshot) -> set[str]:
+    kept = {sense.concept for sense in _senses(snapshot.entries.values())}
+    return {sense.concept for sense in _senses(snapshot.base.contents.entries)} - kept
+
+
+def _senses(entries: Iterable[Entry]) -> Iterator[Sense]:
+    return (sense for entry in entries for sense in entry.senses)
+
+
+def _quads(triples: Iterable[Triple], graph: NamedNode | None = None) -> Iterator[Quad]:
+    return (Quad(*triple, graph) for triple in triples)

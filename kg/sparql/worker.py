@@ -1,0 +1,85 @@
+"""The worker process: jobs arrive on standard input and replies leave on standard output.
+
+It stops a query by dying, which is the only way to stop Oxigraph; the engine works out why and starts another.
+"""
+
+import faulthandler
+import os
+import queue
+import sys
+import threading
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, Store
+
+from kg.sparql.evaluation import evaluate
+from kg.sparql.messages import Fault, FormatError, Job, Reply, StoppedError, receive, send
+from workspace.errors import GlossatorError
+
+_FAULTS: dict[type, Fault] = {StoppedError: "limit", FormatError: "format"}
+
+
+def main() -> None:
+    jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    store = Store()
+    while True:
+        job = jobs.get()
+        try:
+            if job.folder or job.nquads:
+                store = _open(job)
+            send(sys.stdout.buffer, _answer(store, job))
+        except MemoryError:
+            os.abort()  # as Oxigraph does
+        except (OSError, RuntimeError) as error:
+            reason = f"The triple store cannot be read ({error!s:.200}): run `glossator kg build`."
+            send(sys.stdout.buffer, Reply(fault="store", reason=reason))
+
+
+def _listen(jobs: "queue.SimpleQueue[Job]") -> None:
+    """The pipe closes when the parent ends, however it ends, and then so does any query."""
+    try:
+        while True:
+            jobs.put(receive(sys.stdin.buffer, Job))
+    finally:
+        os._exit(0)
+
+
+def _open(job: Job) -> Store:
+    _limit_memory(None)
+    if job.folder:
+        store = Store.read_only(job.folder)
+    else:
+        store = Store()
+        store.load(job.nquads, RdfFormat.N_QUADS, lenient=True)
+    _limit_memory(job.limits.sparql_memory_bytes)
+    return store
+
+
+def _answer(store: Store, job: Job) -> Reply:
+    # This timer needs no interpreter lock, so it fires whatever the query is doing.
+    faulthandler.dump_traceback_later(job.limits.sparql_seconds, exit=True)
+    try:
+        return Reply(evaluate(store, job.query, job.limits.sparql_rows))
+    except GlossatorError as error:
+        return Reply(fault=_FAULTS.get(type(error), "query"), reason=str(error))
+    except RuntimeError as error:  # such as a function that Oxigraph does not have
+        return Reply(reason=f"The query cannot be answered: {error!s:.200}.")
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _limit_memory(allowance: int | None) -> None:
+    """Counted from what is mapped already, which grows with the number of cores. Only Linux enforces it."""
+    if sys.platform == "linux":
+        import resource
+
+        mapped = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        most = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        wanted = most if allowance is None else mapped + allowance
+        resource.setrlimit(resource.RLIMIT_DATA, (wanted if most < 0 else min(wanted, most), most))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+if __name__ == "__main__":
+    main()
