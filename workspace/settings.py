@@ -13,6 +13,7 @@ from workspace.files import atomic_write
 FORMAT = 1
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
+Origin = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z][\w+.-]*://[^/\s*]+/?$")]
 SourceKind = Literal["gsso", "dbpedia", "wiktionary", "lexicon", "starter"]
 
 
@@ -48,6 +49,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     contact: str = ""  # an address for the User-Agent, which Wikimedia asks for
     sources: tuple[Source, ...] = (STARTER,)
     limits: Limits = Limits()
+    allowed_origins: tuple[Origin, ...] = ()  # sites whose pages may call the server
 
 
 def read_settings(path: Path) -> Settings:
