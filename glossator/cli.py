@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glossator.commands import enrich, export, kg, sparql, study
+from glossator.commands import enrich, export, kg, serve, sparql, study
 from glossator.commands.options import WorkspaceOption, note
 from ontology.version import __version__
 from workspace.errors import GlossatorError
@@ -18,6 +18,8 @@ app.command()(kg.init)
 kg.app.command()(export.export)
 app.add_typer(kg.app, name="kg")
 app.command()(sparql.sparql)
+app.command()(serve.serve)
+app.command()(serve.tokens)
 app.add_typer(study.app, name="study")
 
 

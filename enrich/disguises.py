@@ -1,0 +1,119 @@
+"""Reading a word that is written with digits, symbols or borrowed letters."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import islice, product
+
+from enrich.familiarity import COMMON, Familiarity
+from enrich.folding import plain_letters, unaccented
+from enrich.misspellings import Guess, Misspellings
+from enrich.rules import BIT
+
+LONGEST_WORD = 60
+SYMBOLS = "@$!¡|€£+*#%?"
+
+_LEET = {
+    "0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "6": "gb", "7": "t", "8": "b", "9": "g",
+    "@": "a", "$": "s", "!": "il", "¡": "i", "|": "il", "€": "e", "£": "le", "+": "t",
+}  # fmt: skip
+# Amounts, ordinals and model numbers: 80s, 5th, $5k, a55, ps500.
+_NUMBER = re.compile(r"[$€£#+]?\d+(?:[a-z]?\d*|st|nd|rd|th|[ap]m|oz|lb|yo|[a-z][bgm])|[a-z]\d+|\d\d+[a-z]{2}|.*\d{3}.*")
+_LONG_RUN = re.compile(r"(.)\1{3,}")
+
+
+class Disguises:
+    """Traces a spelling to one of `words`. `targets` are those worth a guess where letters are missing."""
+
+    def __init__(self, words: Collection[str], targets: Collection[str], familiarity: Familiarity) -> None:
+        self._words = words
+        self._targets = targets
+        self._familiarity = familiarity
+        self._misspellings = Misspellings(words, targets, familiarity)
+
+    def read(self, key: str) -> Guess | None:
+        """`key` is folded, and not itself a word of the graph."""
+        if self._familiarity.zipf(key) >= COMMON and key.isalnum():
+            return None
+        if len(key) > 12:
+            key = _LONG_RUN.sub(r"\1\1\1", key) if key.isalpha() else key
+            if len(key) > LONGEST_WORD:
+                return None
+        rules = 0
+        if not key.isascii():
+            plain = plain_letters(key)
+            bare = plain_letters(unaccented(plain))
+            rules = BIT["look-alike"] * (plain != key) | BIT["accents"] * (bare != plain)
+            if rules and (self._familiarity.is_word(key) or bare.isdigit()):
+                return None
+            if bare in self._words:
+                return bare, rules
+            if plain == key != bare and key.isalpha():
+                if guess := self._misspellings.read(key):
+                    return guess
+                # An accented letter that makes no word may stand for any vowel, as a digit may.
+                starred = "".join(a if a == b else "0" for a, b in zip(key, bare, strict=False))
+                if (
+                    not self._familiarity.zipf(bare) > COMMON
+                    and starred.count("0") == 1
+                    and not self._familiarity.zipf(key)
+                ):
+                    return self._unmask(starred)
+            key = bare
+        if key in self._unaccented:
+            return (self._unaccented[key], rules | BIT["accents"]) if not self._familiarity.is_word(key) else None
+        if key.isalpha():
+            guess = self._misspellings.read(key) if max(key) < "\u0530" else None  # a syllable is not a letter
+        else:
+            guess = None if _NUMBER.fullmatch(key) else self._unleet(key) or self._unmask(key)
+        return guess and (guess[0], guess[1] | rules)
+
+    def _unleet(self, key: str) -> Guess | None:
+        if len(key) < 3 or not any(map(str.isalpha, key)):
+            return None
+        spellings = [spelling for spelling in _leet_spellings(key) if spelling.isalpha()]
+        if known := [spelling for spelling in spellings if spelling in self._words]:
+            return max(known, key=self._familiarity.zipf), BIT["leet"]
+        for spelling in spellings[:2]:
+            is_unknown = len(spelling) > 4 and self._familiarity.zipf(spelling) < COMMON and key[-1].isalpha()
+            if is_unknown and (guess := self._misspellings.read(spelling)):
+                return guess[0], guess[1] | BIT["leet"]
+        return None
+
+    def _unmask(self, key: str) -> Guess | None:
+        """A star stands for any letter. Another symbol or a digit may, but only inside a word."""
+        letters = [(at, letter) for at, letter in enumerate(key) if letter.isalpha()]
+        others = [mark for mark in key if not mark.isalpha() and mark != "*"]
+        if not letters or len(key) < 3 or any(mark not in SYMBOLS and mark not in _LEET for mark in others):
+            return None
+        bare = key.strip(SYMBOLS)
+        if bare.isalpha() and (key[0] == key[-1] or (len(bare) > 2 and self._familiarity.zipf(bare) >= COMMON)):
+            return None  # emphasis or a footnote
+        if others and not (key[0].isalpha() and (key[-1].isalpha() or "*" in key) and len(key) > 3):
+            return None
+        if (len(bare) < 3 and len(key) - len(bare) == 1 and key[0] != "*") or (len(letters) == 1 and key[0] == "*"):
+            return None
+        vowels = [at for at, mark in enumerate(key) if mark.isdigit() and "*" not in key]
+        fits = [
+            word
+            for word in self._by_length.get(len(key), ())
+            if all(word[at] == letter for at, letter in letters) and all(word[at] in "aeiou" for at in vowels)
+        ]
+        return (max(fits, key=self._familiarity.zipf), BIT["mask"]) if fits else None
+
+    @functools.cached_property
+    def _unaccented(self) -> dict[str, str]:
+        accented = (word for word in self._words if not word.isascii())
+        return {bare: word for word in accented if (bare := unaccented(word)) != word}
+
+    @functools.cached_property
+    def _by_length(self) -> dict[int, list[str]]:
+        words = defaultdict(list)
+        for word in self._targets:
+            words[len(word)].append(word)
+        return words
+
+
+def _leet_spellings(key: str) -> Iterator[str]:
+    return map("".join, islice(product(*(_LEET.get(letter, letter) for letter in key)), 32))

@@ -1,0 +1,11 @@
+"""One post a line."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from enrich.formats.options import Options
+from ontology.posts import Post, to_json
+
+
+def write(posts: Iterable[Post], out: BinaryIO, options: Options) -> None:
+    out.writelines(to_json(post) + b"\n" for post in posts)

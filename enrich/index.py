@@ -1,0 +1,89 @@
+"""A snapshot prepared for linking: from a run of tokens to what it can mean."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Literal
+
+from enrich.familiarity import COMMON, Familiarity
+from enrich.patterns import Keys, Patterns, Way
+from enrich.readings import Reading
+from enrich.rules import BIT
+from enrich.vocabulary import Vocabulary
+from kg.snapshot import Snapshot
+from ontology.identifiers import is_acronym
+
+Role = Literal["group", "reclaimed", "insult", None]
+
+
+class Index:
+    def __init__(self, snapshot: Snapshot, langs: Sequence[str]) -> None:
+        lexicons = (credit.name for credit in snapshot.base.contents.credits if credit.kind == "lexicon")
+        self._chosen = frozenset([*lexicons, "curator"])
+        self.familiarity = Familiarity(langs)
+        self.patterns = Patterns(snapshot.entries.values(), self.familiarity)
+        self.vocabulary = Vocabulary(self.patterns, self.familiarity, self._chosen)
+        self._readings: dict[tuple[Keys, tuple[int, ...]], Reading] = {}
+
+    def may_show(self, keys: Keys) -> bool:
+        """A quick test that rules out most of an ontology without weighing any sense."""
+        return any(
+            way.rules & BIT["kept"] or (not way.rules & BIT["related"] and (sense.kind != "general" or sense.ruling))
+            for way in self.patterns.ways[keys]
+            for sense in way.senses
+        )
+
+    def is_fussy(self, keys: Keys) -> bool:
+        """Whether capitals or accents can decide what these tokens mean."""
+        return any(is_acronym(way.form) or _is_name(way) or way.entry.lang == "el" for way in self.patterns.ways[keys])
+
+    def reading(self, keys: Keys, written: str) -> Reading | None:
+        ways = self.patterns.ways[keys]
+        fitting = tuple(place for place, way in enumerate(ways) if self._fits(way, keys, written))
+        if fitting and (keys, fitting) not in self._readings:
+            self._readings[keys, fitting] = self.reading_of(keys, [ways[place] for place in fitting])
+        return self._readings.get((keys, fitting))
+
+    def reading_of(self, keys: Keys, ways: list[Way]) -> Reading:
+        return Reading(keys, ways, self.familiarity, self._chosen)
+
+    def role(self, key: str) -> Role:
+        """What a word is when it stands near another term."""
+        ways = self.patterns.ways.get((key,), ())
+        labels = {
+            label for way in ways if not way.rules & BIT["related"] for sense in way.senses for label in sense.labels
+        }
+        if "identity" in labels:
+            return "group"
+        if "reclaimed" in labels:
+            return "reclaimed"
+        is_slur = "slur" in labels and (reading := self.reading((key,), key)) and reading.loaded_share > 0.9
+        return "insult" if is_slur else None
+
+    def _fits(self, way: Way, keys: Keys, written: str) -> bool:
+        if way.entry.lang == "el":
+            # Accents are often left off, but a different accent makes a different word.
+            mine, theirs = _accents(written), _accents(way.form)
+            return not (len(mine) == len(theirs) == 1 and mine != theirs and len(written) == len(way.form))
+        if written.startswith(way.form) or way.rules & BIT["kept"]:
+            return True
+        if _is_name(way):
+            return False
+        if not is_acronym(way.form) or len(keys) > 1 or not keys[0].isalpha():
+            return True
+        # In the wrong case, an acronym must be unmistakable: "sjw" is, but "is" and "tim" are not.
+        key, zipf = keys[0], self.familiarity.zipf(keys[0])
+        if len(way.form) < 3 or way.rules & (BIT["short"] | BIT["related"]):
+            return False
+        if not set(key) & set("aeiouy"):
+            return True
+        return zipf < COMMON + (len(way.form) > 3) and not self.familiarity.is_word(key)
+
+
+def _is_name(way: Way) -> bool:
+    return not way.form.islower() and all(
+        sense.kind in ("title", "general") and not sense.ruling for sense in way.senses
+    )
+
+
+def _accents(word: str) -> list[int]:
+    return [at for at, letter in enumerate(unicodedata.normalize("NFD", word)) if letter == "\u0301"]

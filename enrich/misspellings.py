@@ -1,0 +1,134 @@
+"""Reading a word whose letters were stretched, swapped, dropped or respelt."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import product
+
+from enrich.familiarity import COMMON, Familiarity
+from enrich.rules import BIT
+
+Guess = tuple[str, int]  # a word of the graph, and the rules that lead to it
+
+_REPEAT = re.compile(r"(.)\1+")
+_STRETCH = re.compile(r"(.)\1\1")
+_VOWELS = "aeiouy"
+_SOUNDS = (("ph", "f"), ("ck", "k"), ("k", "ck"), ("k", "c"), ("c", "k"), ("q", "g"), ("z", "s"), ("v", "u"))
+_MOST_REPEATS = 8
+
+# A misspelling is far rarer than the word it stands for; a word that is not is probably a word in its own right.
+RARER_BY = 1.2
+# An ordinary word that explains the spelling as well is preferred when it is this much commoner than the term.
+RIVAL_BY = 1.0
+
+
+class Misspellings:
+    """`words` may be stretched; only `targets`, which are worth a guess, may also be a slip away."""
+
+    def __init__(self, words: Collection[str], targets: Collection[str], familiarity: Familiarity) -> None:
+        self._words = words
+        self._targets = targets
+        self._familiarity = familiarity
+
+    def read(self, key: str) -> Guess | None:
+        if _REPEAT.search(key) and (guess := self._unstretch(key)):
+            return guess
+        if not self._familiarity.complete or len(key) < 2:
+            return None
+        guesses = self._slips.get(key) or [(word, BIT["respelt"]) for word in self._respellings(key)]
+        if not guesses:
+            return None
+        zipf = self._familiarity.zipf
+        word, rules = max(guesses, key=lambda guess: zipf(guess[0]))
+        rivals = (zipf(rival) for rival in _neighbours(key) if rival not in self._targets)
+        return (word, rules) if self._is_likely(key, word) and max(rivals) < _bar(zipf(word)) else None
+
+    def _is_likely(self, key: str, word: str) -> bool:
+        zipf = self._familiarity.zipf
+        return (not zipf(key) or zipf(key) + RARER_BY <= zipf(word)) and not self._familiarity.is_word(key)
+
+    def _unstretch(self, key: str) -> Guess | None:
+        if squeeze(key) not in self._squeezed:
+            return None
+        runs = [found[0] for found in re.finditer(r"(.)\1*", key)]
+        if sum(len(run) > 1 for run in runs) > _MOST_REPEATS:
+            return None
+        zipf = self._familiarity.zipf
+        spellings = ["".join(parts) for parts in product(*(dict.fromkeys((run[:1], run[:2], run[:3])) for run in runs))]
+
+        def merit(word: str) -> float:
+            # People stretch a letter that is already double more readily than one that is not.
+            doubled = 0.5 * min(len(word) - len(runs), 2)
+            return zipf(word) + doubled + RIVAL_BY * (word in self._targets) if word != key else -1
+
+        word = max((word for word in spellings if word in self._words), key=merit, default=None)
+        if word is None or any(zipf(rival) >= COMMON and merit(rival) > merit(word) + 0.5 for rival in spellings):
+            return None
+        is_sure = _STRETCH.search(key) or (
+            self._familiarity.complete and word in self._targets and self._is_likely(key, word)
+        )
+        return (word, BIT["stretched"]) if is_sure else None
+
+    def _respellings(self, key: str) -> list[str]:
+        if len(key) < 4:
+            return []
+        words = [word for word in self._by_sound.get(_sound(key), ()) if word != key]
+        return [word for word in words if word in _sound_alikes(key)] if words else []
+
+    @functools.cached_property
+    def _squeezed(self) -> set[str]:
+        return set(map(squeeze, self._words))
+
+    @functools.cached_property
+    def _by_sound(self) -> dict[str, list[str]]:
+        words = defaultdict(list)
+        for word in self._targets:
+            words[_sound(word)].append(word)
+        return words
+
+    @functools.cached_property
+    def _slips(self) -> dict[str, list[Guess]]:
+        """Each target with a letter dropped or two swapped. The first letter is how a reader knows the word."""
+        slips = defaultdict(list)
+        for word in self._targets:
+            for at in range(1, len(word)):
+                if len(word) > 4 or word[at] == word[at - 1] or (word[at] in _VOWELS and at + 1 < len(word)):
+                    slips[word[:at] + word[at + 1 :]].append((word, BIT["dropped"]))
+                if at + 1 < len(word) and len(word) > 3:
+                    slips[word[:at] + word[at + 1] + word[at] + word[at + 2 :]].append((word, BIT["swapped"]))
+        return slips
+
+
+def squeeze(word: str) -> str:
+    return _REPEAT.sub(lambda repeat: repeat[1], word)
+
+
+def _bar(zipf: float) -> float:
+    return max(zipf + RIVAL_BY, COMMON)
+
+
+_SOUND = str.maketrans("cqzgp", "kkskf", _VOWELS + "vh")
+
+
+def _sound(word: str) -> str:
+    """A coarse key, which only narrows the search."""
+    return word.translate(_SOUND).replace("kk", "k")
+
+
+def _sound_alikes(key: str) -> set[str]:
+    words = {key.replace(written, meant) for written, meant in _SOUNDS}
+    if len(key) > 5:  # in a shorter word, another vowel is usually another word or a name
+        for at in range(1, len(key)):
+            if key[at] in _VOWELS:
+                words.update(key[:at] + vowel + key[at + 1 :] for vowel in ("", *_VOWELS))
+    return words
+
+
+def _neighbours(key: str) -> Iterator[str]:
+    """Every word that could have been misspelt as `key` in the ways that we allow for terms."""
+    yield from _sound_alikes(key) - {key}
+    for at in range(1, len(key) + 1):
+        yield from (key[:at] + letter + key[at:] for letter in "abcdefghijklmnopqrstuvwxyz")
+        if at + 1 < len(key):
+            yield key[:at] + key[at + 1] + key[at] + key[at + 2 :]

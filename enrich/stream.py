@@ -1,0 +1,92 @@
+"""Many posts as one array of tokens. Each distinct chunk is read once, then remembered."""
+
+import struct
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enrich.tokens import Tokenizer
+from enrich.vocabulary import Vocabulary
+
+Column = NDArray[np.int32]
+
+OTHER = 1  # the number of every token that is in no pattern
+NO_WORD = -1  # the row of a symbol, a link or a handle
+BETWEEN_POSTS = " \0 "
+
+_FILLER = 0
+_LETTER = 1 << 30  # kept with the rules: a token of one character, which may be part of a spaced-out word
+_RECORD = struct.Struct("=5i")
+_MOST_CHUNKS = 300_000
+_LONGEST_KEPT = 60
+
+
+class Tokens(NamedTuple):
+    """For each token: its number in the vocabulary, its row in the context model, its span and its rules."""
+
+    numbers: Column
+    rows: Column
+    starts: Column
+    ends: Column
+    rules: Column
+
+
+class Stream(dict[str, bytes]):
+    """Maps a chunk to its packed tokens, whose offsets are relative so that they can be laid end to end."""
+
+    def __init__(self, tokenizer: Tokenizer, vocabulary: Vocabulary, row_of: Callable[[str], int]) -> None:
+        self._tokenizer = tokenizer
+        self._numbers = vocabulary.numbers
+        self._row_of = row_of
+
+    def read(self, text: str) -> Tokens:
+        if len(self) > _MOST_CHUNKS:
+            self.clear()
+        packed = bytearray().join(map(self.__getitem__, text.split(" ")))
+        table = np.frombuffer(packed, np.int32).reshape(-1, 5)
+        table[:, 3] = table[:, 3].cumsum() - 1  # steps to ends; each chunk counts a space before it
+        table[:, 2] = table[:, 3] - table[:, 2]  # sizes to starts
+        if not table[:, 0].all():
+            table = table[table[:, 0] != _FILLER]
+        is_letter = table[:, 4] >= _LETTER
+        table[:, 4] &= _LETTER - 1
+        if (is_letter[:-2] & is_letter[1:-1] & is_letter[2:]).any():
+            table = self._join_spaced(text, table, is_letter)
+        return Tokens(*table.T)
+
+    def __missing__(self, chunk: str) -> bytes:
+        records, at = [], -1
+        for start, end, key, rules in self._tokenizer(chunk):
+            row = self._row_of(key) if key[:1].isalnum() or key[1:].isalpha() else NO_WORD
+            is_letter = end - start == 1 and (key.isalnum() or key in "@$*")
+            records.append(
+                _RECORD.pack(self._numbers.get(key, OTHER), row, end - start, end - at, rules | _LETTER * is_letter)
+            )
+            at = end
+        if at < len(chunk):
+            records.append(_RECORD.pack(_FILLER, NO_WORD, 0, len(chunk) - at, 0))
+        packed = b"".join(records)
+        if len(chunk) <= _LONGEST_KEPT:
+            self[chunk] = packed
+        return packed
+
+    def _join_spaced(self, text: str, table: Column, is_letter: NDArray[np.bool_]) -> Column:
+        """Make one token of each term that was written a letter at a time."""
+        keep = np.ones(len(table), bool)
+        edges = np.flatnonzero(np.diff(is_letter, prepend=False, append=False)).reshape(-1, 2)
+        for first, last in edges[edges[:, 1] - edges[:, 0] > 2].tolist():
+            starts = table[first:last, 2]
+            gaps = np.diff(starts)
+            # A wider gap than the narrowest stands between two spaced-out words.
+            cuts = [0, *(np.flatnonzero(gaps > max(gaps.min(), 2)) + 1).tolist(), len(starts)]
+            for begin, end in pairwise(cuts):
+                letters = "".join(text[at] for at in starts[begin:end].tolist())
+                for token in self._tokenizer.spaced(letters):
+                    head, tail = first + begin + token.start, first + begin + token.end
+                    number, row = self._numbers.get(token.key, OTHER), self._row_of(token.key)
+                    table[head] = number, row, table[head, 2], table[tail - 1, 3], token.rules
+                    keep[head + 1 : tail] = False
+        return table[keep]

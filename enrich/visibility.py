@@ -1,0 +1,41 @@
+"""Whether a sense is defined, marked or hidden when it is the one meant."""
+
+from enrich.familiarity import FAMILIAR
+from enrich.patterns import Way
+from enrich.rules import BIT
+from ontology.posts import Show
+from ontology.records import Sense
+
+
+def visibility(way: Way, sense: Sense, zipf: float, chosen: frozenset[str]) -> Show:
+    """`zipf` is how familiar the term is; `chosen` names the sources that the user made."""
+    if sense.ruling or way.rules & BIT["kept"]:
+        return "define" if sense.definition else "mark"
+    if sense.source in chosen:
+        is_contrast = not sense.labels and any(other.loaded and other.source == sense.source for other in way.senses)
+        if is_contrast:  # the plain sense of a word that was listed for its loaded one
+            return "hide"
+        is_everyday_group = sense.labels == ("identity",) and zipf >= FAMILIAR
+        return "define" if sense.definition and not is_everyday_group else "mark"
+    if not sense.definition or sense.kind in ("general", "title") or sense.frequency == "obsolete":
+        return "hide"
+    if way.rules & BIT["related"]:
+        return "hide"
+    is_starter = sense.source == "starter"
+    if sense.loaded:
+        # Everyone knows what "snob" means, and it is aimed at no group.
+        is_everyday_insult = zipf >= FAMILIAR - 0.5 and sense.labels[0] == "derogatory" and not sense.targets
+        return "hide" if is_everyday_insult and not is_starter else "define"
+    if "identity" in sense.labels:
+        return "mark" if zipf >= FAMILIAR else "define"
+    if {"slang", "vulgar"} & set(sense.labels):
+        is_hidden_meaning = is_starter and sense.frequency not in ("", "main")
+        return "define" if zipf < FAMILIAR or is_hidden_meaning else "hide"
+    if is_starter:
+        # A lone plain word is there to be explained. A plain phrase only keeps its words from being misread.
+        return (
+            "define"
+            if zipf < FAMILIAR - 0.5 and not any(other.labels for other in way.senses) and way.form.isalpha()
+            else "hide"
+        )
+    return "define" if sense.kind == "concept" and zipf < FAMILIAR - 0.5 else "hide"

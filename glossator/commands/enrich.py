@@ -1,0 +1,104 @@
+"""`glossator enrich`."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from enrich.formats import FORMATS, Options
+from glossator.commands.options import EncodingOption, LangOption, OutputOption, WorkspaceOption, note, split_commas
+from ontology.posts import Post
+from workspace.errors import GlossatorError
+from workspace.files import open_output
+from workspace.folder import Workspace
+
+TextColumnOption = Annotated[str | None, typer.Option(metavar="NAME", help="Default: the obvious one.")]
+IdColumnOption = Annotated[str | None, typer.Option(metavar="NAME", help="Default: `id`, else the row's number.")]
+InputFormatOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="csv, json, jsonl, lines, parquet or xlsx. Default: from the file.")
+]
+
+
+def enrich(
+    files: Annotated[list[str] | None, typer.Argument(metavar="[FILE... | -]", help="Posts; - reads a pipe.")] = None,
+    text: Annotated[list[str] | None, typer.Option(help="A post to enrich, instead of files.")] = None,
+    text_column: TextColumnOption = None,
+    id_column: IdColumnOption = None,
+    column: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Another column to show annotators.")] = None,
+    lang: LangOption = None,
+    all: Annotated[bool, typer.Option("--all", help="Also return hidden mentions, and every sense.")] = False,
+    format: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"{', '.join(FORMATS)}. Default: text on a terminal, else jsonl.")
+    ] = None,
+    output: OutputOption = None,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to share the work.")] = 1,
+    snapshot: Annotated[str | None, typer.Option(metavar="ID", help="Default: the one in use.")] = None,
+    input_format: InputFormatOption = None,
+    encoding: EncodingOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Find the slurs, slang and coded terms in posts, with their meanings."""
+    if text is None and not files and sys.stdin.isatty():
+        raise GlossatorError("Give either files of posts or --text, as in: glossator enrich --text 'what is an incel?'")
+    if text is not None and files:
+        raise GlossatorError("Give either files of posts or --text, not both.")
+    if output and output.exists() and any(Path(file).exists() and output.samefile(file) for file in files or ()):
+        raise GlossatorError(f"{output} is also an input, and would be overwritten: name another output.")
+    on_terminal = output is None and sys.stdout.isatty()
+    writer = FORMATS[_choose_format(format, output, on_terminal)]
+    options = Options(tuple(column or ()), on_terminal and "NO_COLOR" not in os.environ)
+
+    from enrich.batch import Layout, read_files
+    from enrich.enricher import Enricher, parse_langs
+    from enrich.inputs import as_post
+    from kg.snapshot import is_stale, open_snapshot
+
+    folder, langs = Workspace.locate(workspace), parse_langs(split_commas(lang))
+    graph = open_snapshot(folder, snapshot)
+    if is_stale(folder):
+        note("The source list has changed since the last build: run `glossator kg build` to use it.")
+    if workspace and not folder.root.exists():
+        note(f"There is no workspace at {folder.root}, so only the starter lexicon is used.")
+    if missing := set(langs) - {entry.lang for entry in graph.entries.values()}:
+        note(f"The graph has no terms in {', '.join(sorted(missing))}: see `glossator kg info` and --lang.")
+    layout = Layout(text_column, id_column, input_format, encoding, options.columns)
+    inputs = (
+        read_files(files or ["-"], layout, show_progress=not on_terminal)
+        if text is None
+        else (as_post(each, place) for place, each in enumerate(text, 1))
+    )
+    if workers > 1:
+        from enrich.workers import enrich_in_workers
+
+        posts = enrich_in_workers(inputs, workers, folder, graph.id, langs, all)
+    else:
+        posts = Enricher(folder, lang=langs, all=all, snapshot=graph).enrich_many(inputs)
+    gc.freeze()  # the graph lives as long as we do, so the collector need not keep walking it
+    refused: list[str] = []
+    with open_output(output) as out:
+        writer.write(_noting_errors(posts, refused), out, options)
+    if refused:
+        raise GlossatorError(
+            f"Not enriched: {len(refused):,} of the posts, each written with its `error`. The first is {refused[0]}."
+        )
+
+
+def _choose_format(name: str | None, output: Path | None, on_terminal: bool) -> str:
+    if name is None:
+        suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
+        by_suffix = (name for name, format in FORMATS.items() if suffix and format.suffix == suffix)
+        return next(by_suffix, "text" if on_terminal else "jsonl")
+    if name not in FORMATS:
+        raise GlossatorError(f"Unknown format {name!r}: choose from {', '.join(FORMATS)}.")
+    return name
+
+
+def _noting_errors(posts: Iterable[Post], refused: list[str]) -> Iterator[Post]:
+    for post in posts:
+        if post.error:
+            refused.append("" if refused else f"post {post.id[:40]}: {post.error}")
+        yield post

@@ -1,0 +1,1 @@
+"""Makes the context model, enrich/context.npz. Not part of the installed package."""
