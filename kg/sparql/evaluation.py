@@ -21,12 +21,10 @@ from pyoxigraph import (
     serialize,
 )
 
-from kg.sparql.messages import GRAPH_FORMATS, RESULT_FORMATS, Answer, FormatError, Query, StoppedError
+from kg.sparql.messages import GRAPH_FORMATS, READ_ONLY, RESULT_FORMATS, Answer, FormatError, Query, StoppedError
 from ontology.rdf_prefixes import PREFIXES
 from workspace.errors import GlossatorError
 from workspace.tables.writer import safe_cell
-
-READ_ONLY = "SPARQL here is read-only: ask with SELECT, ASK, CONSTRUCT or DESCRIBE."
 
 _SERVICE = re.compile("service", re.IGNORECASE | re.ASCII)
 _UPDATE = re.compile(r"(?:^|>)[ \t]*(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\s", re.I | re.M)

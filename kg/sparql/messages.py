@@ -33,6 +33,8 @@ _OTHER_NAMES = {
     "ttl": ("turtle",),
 }
 
+READ_ONLY = "SPARQL here is read-only: ask with SELECT, ASK, CONSTRUCT or DESCRIBE."
+
 Fault = Literal["query", "limit", "format", "store"]
 Message = TypeVar("Message")
 

@@ -1,0 +1,31 @@
+"""The Flask app. A new subject is a module with a `blueprint`, and a place in SUBJECTS."""
+
+from flask import Flask
+
+from api import access, enrichment, health, openapi, problems, sparql, terms
+from api.gateway import Gateway
+from api.service import Service
+from workspace.folder import Workspace
+
+SUBJECTS = (
+    enrichment,
+    terms,
+    sparql,
+    health,
+    openapi,
+)
+
+
+def create_app(workspace: Workspace, *, public_url: str = "") -> Flask:
+    """With `public_url`, the address at which others reach the server, the read token is never waived."""
+    app = Flask(__name__)
+    service = app.extensions["glossator"] = Service(workspace, public_url)
+    app.config["MAX_CONTENT_LENGTH"] = service.limits.request_bytes
+    app.url_map.merge_slashes = False  # a term may hold any text
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.before_request(access.check)
+    app.register_error_handler(Exception, problems.as_problem)
+    for subject in SUBJECTS:
+        app.register_blueprint(subject.blueprint)
+    app.wsgi_app = Gateway(app.wsgi_app, service)  # type: ignore[method-assign]
+    return app

@@ -1,0 +1,101 @@
+"""POST /v1/enrich, and the try-it page."""
+
+import io
+from typing import Annotated
+
+import msgspec
+from flask import Blueprint, Response, render_template, request
+from werkzeug.datastructures import MultiDict
+
+from api.openapi import operation
+from api.parsing import json_reply, read_form, read_json, validate
+from api.problems import status_of
+from api.service import service
+from enrich.enricher import Enricher, parse_langs
+from enrich.formats import FORMATS, Options, html
+from ontology.posts import Post
+from workspace.errors import GlossatorError, LimitError
+
+blueprint = Blueprint("enrichment", __name__)
+
+FormatName = Annotated[str, msgspec.Meta(extra_json_schema={"enum": ["json", *FORMATS]})]
+
+
+class PostToEnrich(msgspec.Struct, gc=False):
+    """Other keys come back under `meta`. A post with no id gets its place in the list, counting from 1."""
+
+    text: str | None
+    id: str | int | float | None = None
+
+
+class EnrichRequest(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """Give `text`, with an optional `id`, for one post; or `posts` for several."""
+
+    text: str | None = None
+    id: str | int | float | None = None
+    posts: list[PostToEnrich | str] | None = None
+    lang: Annotated[str | list[str], msgspec.Meta(description="A code, or several.", examples=["en"])] = "en"
+    all: Annotated[bool, msgspec.Meta(description="Return the hidden mentions too.")] = False
+    format: FormatName = "json"
+    snapshot: Annotated[str | None, msgspec.Meta(description="Default: the one in use.")] = None
+
+
+class Posts(msgspec.Struct):
+    """One result for each post, in order."""
+
+    posts: list[Post]
+
+
+@blueprint.post("/v1/enrich")
+@operation(
+    body={"application/json": EnrichRequest},
+    replies={"application/json": (Post, Posts)} | {form.media_type.split(";")[0]: str for form in FORMATS.values()},
+)
+def enrich() -> Response:
+    """Find and define the terms in one post or many."""
+    sent, here = read_json(), service()
+    asked = validate(sent, EnrichRequest)
+    if (asked.text is None) == (asked.posts is None):
+        raise GlossatorError('Give either "text" or "posts".')
+    if asked.format != "json" and asked.format not in FORMATS:
+        raise GlossatorError(f"There is no format {asked.format!r:.40}; choose from json, {', '.join(FORMATS)}.")
+    if asked.posts and len(asked.posts) > (most := here.limits.request_posts):
+        raise LimitError(f"The request has over {most:,} posts (limits.request_posts): send fewer at once.")
+    enricher = here.view(asked.snapshot).enricher(parse_langs(asked.lang))
+    if asked.text is None:
+        posts = list(enricher.enrich_many(sent["posts"], asked.all))
+    else:
+        posts = [_enrich_one(enricher, asked.text, "1" if asked.id is None else asked.id, asked.all)]
+    if asked.format == "json":
+        return json_reply(Posts(posts) if asked.text is None else posts[0])
+    out = io.BytesIO()
+    FORMATS[asked.format].write(posts, out, Options())
+    return Response(out.getvalue(), content_type=FORMATS[asked.format].media_type)
+
+
+@blueprint.route("/", methods=["GET", "POST"])
+def try_it() -> tuple[str, int]:
+    view = service().view()
+    langs = sorted({entry.lang for entry in view.snapshot.entries.values()}, key=lambda lang: (lang != "en", lang))
+    form = read_form() if request.method == "POST" else MultiDict[str, str]()
+    post, error, status = None, "", 200
+    if request.method == "POST":
+        try:
+            enricher = view.enricher(parse_langs(form.get("lang", "en")))
+            post = _enrich_one(enricher, form.get("text", ""), "", "all" in form)
+        except GlossatorError as refusal:
+            error, status = str(refusal), status_of(refusal)
+    shown = html.fragment(post) if post else ""
+    return render_template("try.html", form=form, langs=langs, post=post, shown=shown, error=error), status
+
+
+@blueprint.get("/post.css")
+def post_style() -> Response:
+    return Response(html.STYLE, mimetype="text/css")
+
+
+def _enrich_one(enricher: Enricher, text: str, id: str | float, all: bool) -> Post:
+    (post,) = enricher.enrich_many([{"id": id, "text": text}], all)
+    if post.error:
+        raise LimitError(f"Not enriched: {post.error}.")
+    return post
