@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from api import access, enrichment, health, openapi, problems, sparql, terms
+from api import access, agreement, enrichment, health, openapi, problems, sparql, terms
 from api.gateway import Gateway
 from api.service import Service
 from workspace.folder import Workspace
@@ -11,6 +11,7 @@ SUBJECTS = (
     enrichment,
     terms,
     sparql,
+    agreement,
     health,
     openapi,
 )

@@ -35,6 +35,8 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     post_characters: Positive = 100_000
     request_posts: Positive = 10_000
     request_bytes: Positive = 16_000_000
+    agreement_seconds: Annotated[float, msgspec.Meta(gt=0)] = 30
+    agreement_cells: Positive = 50_000_000
     sparql_query_bytes: Positive = 100_000
     sparql_seconds: Annotated[float, msgspec.Meta(gt=0)] = 10
     sparql_memory_bytes: Positive = 1_000_000_000

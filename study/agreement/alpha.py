@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from study.agreement.answers import Floats, Ints
+from study.agreement.budget import spend
 from workspace.errors import LimitError
 
 Numbers = Floats | Ints
@@ -85,12 +86,14 @@ class Distances:
 
     @classmethod
     def ratio(cls, numbers: Floats) -> "Distances":
+        spend(len(numbers) ** 2)
         sums = numbers[:, None] + numbers
         return cls(((numbers[:, None] - numbers) / np.where(sums, sums, 1)) ** 2)
 
     @classmethod
     def masi(cls, sets: Sequence[frozenset[int]], labels: int) -> "Distances":
         """Passonneau's MASI as NLTK has it: 1 - Jaccard x monotonicity. Two empty sets are the same answer."""
+        spend(len(sets) ** 2)
         members = np.array([[label in chosen for label in range(labels)] for chosen in sets], float)
         size, shared = members.sum(axis=1), members @ members.T
         either = size[:, None] + size - shared
@@ -123,6 +126,7 @@ def value_pairs(counts: csr_array, answers: Floats) -> tuple[Ints, Ints, Ints, F
     later = counts.indptr[post + 1].astype(np.intp) - np.arange(len(post)) - 1
     if later.sum() > MOST_PAIRS:
         raise LimitError("The posts have too many different answers each to compare them all: merge or round them.")
+    spend(4 * int(later.sum()))
     first = np.repeat(np.arange(len(post)), later)
     second = first + 1 + np.arange(len(first)) - np.repeat(later.cumsum() - later, later)
     weight = 2 * counts.data[first] * counts.data[second] / (answers[post[first]] - 1)

@@ -30,10 +30,13 @@ def analyse(data: Dataset) -> Json:
         "duplicates": data.duplicates,
     }
     result["caveats"], result["notes"] = caveats(data, result), data.notes + _gaps(data, answered)
+    response = (answers.post.codes * len(data.weights) + answers.annotator.codes) * (
+        data.last + 1
+    ) + answers.phase.codes
     result["design"] = {
         "posts": len(np.unique(answers.post.codes[answered])),
         "annotators": len(np.unique(answers.annotator.codes[answered])),
-        "answers": sum(len(item.votes.row) for item in data.items),
+        "answers": len(np.unique(response[answered])),
         "phases": answers.phase.names,
         "resamples": data.resamples,
         "seed": data.settings.seed,

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from study.agreement.spelling import id_key, label_key, listed, natural, order_phases
+from study.agreement.spelling import id_key, is_number, label_key, listed, natural, order_phases
 from workspace.errors import GlossatorError, LimitError
 from workspace.tables import as_text
 
@@ -94,7 +95,7 @@ def collect(
     if (codes < 0).any():
         notes.append(f"Left out {(codes < 0).sum():,} rows of phases that --phases does not name.")
         rows = [row for row, code in zip(rows, codes, strict=True) if code >= 0]
-    phase = Factor([found[code] or "1" for code in order], codes[codes >= 0])
+    phase = Factor([_phase_name(phase.names[code]) for code in order], codes[codes >= 0])
 
     key = id_key if ids == "loose" else str
     post = _ids(rows, [row.post for row in rows], "post", key, notes)
@@ -104,9 +105,13 @@ def collect(
     return Answers(post, annotator, phase, group, arm, _columns(rows), rows, key, notes)
 
 
+def _phase_name(written: str) -> str:
+    return label_key(written) if is_number(written) else written or "1"
+
+
 def _factor(written: list[str], key: Callable[[str], str]) -> Factor:
-    """Spellings with one key share a code, and are named by the one that came first."""
-    keys = {spelling: key(spelling) for spelling in dict.fromkeys(written)}
+    """Spellings with one key share a code, and are named by the commonest."""
+    keys = {spelling: key(spelling) for spelling, _ in Counter(written).most_common()}
     first = {found: spelling for spelling, found in reversed(keys.items())}
     index = {found: code for code, found in enumerate(sorted(first, key=lambda found: (natural(found), found)))}
     codes = {spelling: index[found] for spelling, found in keys.items()}

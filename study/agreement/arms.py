@@ -14,9 +14,9 @@ from scipy.special import stdtr, stdtrit
 
 from study.agreement.alpha import Metric
 from study.agreement.answers import Floats, Ints, Mask
+from study.agreement.budget import spend
 from study.agreement.changes import Alphas, contrast, correct, estimate, with_p
 from study.agreement.dataset import Dataset, Json
-from study.agreement.deadline import check_time
 from study.agreement.measures import Measure
 from study.agreement.resampling import CHUNK, Estimate, figure, mean_of
 
@@ -77,6 +77,7 @@ class _Arm:
 
     def _influence(self, measure: Measure) -> _Influence:
         last = self.alphas.data.last
+        spend(len(self.cell_post))
         total = _Influence(np.zeros(self.people), np.zeros(len(self.cell_post)))
         for phase, sign in {0: -1, last: 1}.items():
             votes = measure.votes.during(phase, self.alphas.rows)
@@ -86,6 +87,7 @@ class _Arm:
             features = measure.metric.features(counts)
             kinds, kind = np.unique(votes.post * values + votes.value, return_inverse=True)
             post, value = np.divmod(kinds, values)
+            spend(4 * int(np.diff(features.indptr)[post].sum()))
             one = _indicator(np.arange(len(kinds)), value, (len(kinds), values))
             losses = features[post] - measure.metric.features(counts[post] - one)
             by_person = _indicator(self.person[votes.row], kind, (self.people, len(kinds))) @ losses
@@ -103,7 +105,7 @@ def _moves(metric: Metric, totals: Floats, losses: csr_array) -> Floats:
     """How much lower alpha is after each loss. With no variation left, it counts as falling to chance."""
     step, found = max(1, CHUNK // len(totals)), []
     for start in range(0, losses.shape[0], step):
-        check_time()
+        spend()
         found.append(metric.alpha(totals - losses[start : start + step].toarray()))
     moves: Floats = np.nan_to_num(metric.alpha(totals[None])) - np.nan_to_num(np.concatenate(found))
     return moves

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from study.agreement.answers import Ints, Mask
+from study.agreement.budget import spend
 from study.agreement.dataset import Dataset, Json
-from study.agreement.deadline import check_time
 from study.agreement.groups import target_group
 from study.agreement.items import Item, Votes
 from study.agreement.measures import STANCES, stances
@@ -27,7 +27,7 @@ def post_categories(data: Dataset) -> list[Json]:
 
 def categorise(item: Item, votes: Votes) -> Ints:
     """Each post's index in CATEGORIES, or -1 with fewer than two answers."""
-    check_time()
+    spend()
     counts = votes.counts().tocoo()
     post, value = counts.coords
     answers = np.bincount(votes.post, minlength=votes.shape[0])
@@ -91,7 +91,7 @@ def _overlap(target: Mask, other: Mask) -> Json:
 
 def _reasons(data: Dataset, item: Item, posts: Mask, rows: Mask) -> list[Json]:
     """The words given in the last phase, in the questions that follow from this one, and in how many posts."""
-    found: set[tuple[str, int]] = set()
+    found = Counter[tuple[str, int]]()
     for words in data.items:
         when = words.question and words.question.when
         if words.level != "spans" or (item.question and not (when and when.question == item.question.id)):
@@ -101,6 +101,7 @@ def _reasons(data: Dataset, item: Item, posts: Mask, rows: Mask) -> list[Json]:
         for post, value in zip(votes.post.tolist(), votes.value.tolist(), strict=True):
             marks, text = words.marks[value], data.posts[post].text or ""
             given = marks.words or [fold(text[span.start : span.end]) for span in marks.spans or ()]
-            found.update((word, post) for word in given)
-    counts = Counter(word for word, _ in sorted(found))
-    return [{"word": word, "posts": count} for word, count in counts.most_common(MOST_WORDS)]
+            found.update((word, post) for word in given if word)
+    in_posts, in_answers = Counter(word for word, _ in found), Counter(word for word, _ in found.elements())
+    ranked = sorted(in_posts, key=lambda word: (-in_posts[word], -in_answers[word], len(word), word))
+    return [{"word": word, "posts": in_posts[word], "answers": in_answers[word]} for word in ranked[:MOST_WORDS]]

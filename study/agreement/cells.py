@@ -3,16 +3,17 @@
 import ast
 import json
 import re
-import warnings
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from study.agreement.budget import spend
 from study.agreement.spelling import fold, is_number, label_key, listed
 from workspace.errors import GlossatorError
 from workspace.tables import as_text
 
 COLUMN_BREAK = "\x1f"  # between the cells of an answer that is spread over several columns
+LONGEST_LITERAL = 200_000  # Python's parser needs far more memory than the text
 
 BLANKS = frozenset({"", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "null", "\\n", "#null!", "#value!", "#ref!"})
 _DOUBTFUL = frozenset({"-", "--", "–", "—", "?", "."})
@@ -41,10 +42,10 @@ def as_list(cell: str) -> list[Any] | None:
         return None
     if re.fullmatch(r"\[('[^',]*'\s+)+'[^',]*'\]", cell):  # NumPy prints no commas
         return re.findall(r"'([^']*)'", cell)
-    for parse in (json.loads, ast.literal_eval):
+    spend()
+    for parse in (json.loads, ast.literal_eval)[: 1 + (len(cell) < LONGEST_LITERAL)]:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                value = parse(cell)
+            value = parse(cell)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
         return list(value) if isinstance(value, list | tuple | set) or value == {} else [value]

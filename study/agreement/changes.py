@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from study.agreement.answers import Mask
+from study.agreement.budget import spend
 from study.agreement.dataset import Dataset, Json
-from study.agreement.deadline import check_time
 from study.agreement.measures import Measure
 from study.agreement.resampling import Estimate, bootstrap, figure, holm, mean_of
 
@@ -77,7 +77,7 @@ def estimate(data: Dataset, *parts: Mask) -> list[Alphas]:
     phases = range(data.last + 1)
     statistics = []
     for rows, measure, phase in ((r, m, p) for r in parts for m in data.measures for p in phases):
-        check_time()
+        spend(len(data.posts) + 2 * len(measure.votes.row) // len(phases) // len(parts) + 100)
         statistics.append((measure.metric.features(measure.votes.during(phase, rows).counts()), measure.metric.alpha))
     found = iter(bootstrap(statistics, data.resamples, data.settings.seed))
     return [Alphas(data, rows, [[next(found) for _ in phases] for _ in data.measures]) for rows in parts]

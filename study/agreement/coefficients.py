@@ -7,8 +7,8 @@ from scipy.sparse import csr_array, triu
 
 from study.agreement.alpha import pairable, ratio
 from study.agreement.answers import Floats, Ints
+from study.agreement.budget import spend
 from study.agreement.dataset import Json
-from study.agreement.deadline import check_time
 from study.agreement.items import Votes
 from study.agreement.measures import Measure
 from study.agreement.resampling import figure
@@ -50,11 +50,12 @@ class Pairing:
         if pairs.reason:
             return pairs
         first, second = pairs.first, pairs.second
+        spend(2 * len(first))
         votes = votes.where(np.isin(votes.annotator, np.concatenate([first, second])))
         answered = self._answered(votes).T.tocsr()
         agreed, by_chance = np.zeros((2, len(first)))
         for value in np.unique(votes.value):
-            check_time()
+            spend()
             chose = self._answered(votes.where(votes.value == value))
             agreed += _picked(chose @ chose.T, first, second)
             shared = chose @ answered
@@ -70,6 +71,7 @@ class Pairing:
         answers = np.bincount(votes.post)
         if min((answers**2).sum(), self.annotators**2) > MOST_PAIRS or (answers**2).sum() > 50 * MOST_PAIRS:
             return Pairs.none("there are too many pairs of annotators to compare")
+        spend(min(int((answers**2).sum()), self.annotators**2))
         answered = self._answered(votes)
         shared = triu(answered @ answered.T, 1, format="coo")
         fewest = min(FEWEST_SHARED, max(int((answers > 1).sum()), 1))

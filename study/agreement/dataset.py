@@ -71,6 +71,11 @@ def prepare(
 ) -> Dataset:
     """`posts` is keyed by post id and `weights`, which weigh votes for labels, by annotator."""
     notes = list(answers.notes)
+    for role, found in (("group", answers.group.names), ("arm", answers.arm.names), ("weight", weights)):
+        if getattr(settings, role) and not found:
+            raise GlossatorError(f"No annotator has any {role}: check that column, and that the annotators' ids match.")
+    if settings.phase and len(answers.phase.names) == 1:
+        notes.append("The answers are all from one phase, so there is no change to report.")
     items, duplicates = read_items(answers, settings, questionnaire, notes)
     if repeated := sum(record["repeated"] for record in duplicates):
         differing = sum(record["differing"] for record in duplicates)

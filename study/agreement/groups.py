@@ -3,6 +3,7 @@
 import numpy as np
 
 from study.agreement.answers import Floats
+from study.agreement.budget import spend
 from study.agreement.changes import estimate
 from study.agreement.dataset import Dataset, Json, index_of
 from study.agreement.items import Item, Votes
@@ -45,6 +46,7 @@ def _correlation(measure: Measure, own: Votes, target: Votes) -> Json:
     if shared.sum() < 3:
         return {"correlation": None, "correlation_reason": "the two groups share fewer than 3 posts"}
     scores = _scores(measure)
+    spend(int(shared.sum()) * scores.shape[1])
     means = [each[shared] @ scores / each[shared].sum(axis=1)[:, None] for each in counts]
     if any(np.allclose(each, each[0], rtol=1e-12, atol=0) for each in means):
         return {"correlation": None, "correlation_reason": "one group answered every post alike"}

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 
 from ontology.questionnaire import Option, Question, Questionnaire
 from study.agreement.answers import Answers, Column, Ints, Mask
+from study.agreement.budget import spend
 from study.agreement.cells import BLANKS, LabelReader, Marks, has_spans, read_marks, refuse_synonyms
-from study.agreement.deadline import check_time
 from study.agreement.settings import Label, Rule, Settings
 from study.agreement.spelling import is_number, label_key, listed, natural
 from workspace.errors import GlossatorError
@@ -70,7 +70,7 @@ def read_items(
     """The questions that have choices or marked words, and a record of the duplicate answers."""
     items, duplicates, seen = [], [], set[str]()
     for name, column, question in _matched(answers, questionnaire):
-        check_time()
+        spend()
         if question and question.type == "text":
             continue
         rule = settings.rule(name)
@@ -86,6 +86,8 @@ def read_items(
         votes, repeats = _without_duplicates(answers, name, item.votes, settings.duplicates)
         items.append(replace(item, votes=votes))
         duplicates += repeats
+    if unknown := set(settings.questions) - set(answers.columns):
+        raise GlossatorError(f"The mapping has rules for {listed(sorted(unknown))}, which the answers do not have.")
     if unused := [label for label in settings.merge if label_key(label) not in seen]:
         raise GlossatorError(f"--merge names {listed(unused)}, which no answer has. They have {listed(sorted(seen))}.")
     return items, duplicates

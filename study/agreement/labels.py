@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from study.agreement.answers import Floats
+from study.agreement.budget import spend
 from study.agreement.dataset import Dataset, Json
-from study.agreement.deadline import check_time
 from study.agreement.items import Votes
 from study.agreement.resampling import figure
 from workspace.errors import LimitError
@@ -22,6 +22,7 @@ def label_rows(data: Dataset) -> Iterator[Json]:
         if len(labels) * max(len(data.posts), len(labels) * len(data.weights)) > MOST_CELLS:
             raise LimitError(f"{measure.name!r} has too many labels ({len(labels):,}) to choose one: merge them.")
         for at, phase in enumerate(data.answers.phase.names):
+            spend(len(data.posts) * (60 + 15 * len(labels)) + len(data.weights) * len(labels) ** 2)
             votes = measure.votes.during(at)
             answers = np.bincount(votes.post, minlength=votes.shape[0])
             tally = csr_array((data.weights[votes.annotator], (votes.post, votes.value)), shape=votes.shape).toarray()
@@ -58,7 +59,7 @@ def dawid_skene(votes: Votes, annotators: int) -> Floats:
     counts = votes.counts()[answered].toarray()
     belief = counts / counts.sum(axis=1, keepdims=True)
     for _ in range(200):
-        check_time()
+        spend()
         confusions = (said.T @ belief).reshape(annotators, labels, labels) + 1 / labels
         confusions /= confusions.sum(axis=1, keepdims=True)
         evidence = said @ np.log(confusions).reshape(-1, labels) + np.log(belief.mean(axis=0) + 1e-12)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from study.agreement.alpha import Distances, Interval, Metric, Nominal, Ordinal
+from study.agreement.budget import spend
 from study.agreement.items import Item, Votes
 from study.agreement.posts import PostFacts
 from study.agreement.spelling import listed
@@ -14,6 +15,7 @@ from workspace.errors import GlossatorError, LimitError
 
 MOST_LABELS = {"nominal": 2_000, "ordinal": 200, "ratio": 2_000, "multi": 200}
 MOST_SETS = 2_000
+MEASURE_CELLS = 1_000
 STANCES = ["not-targeting", "unclear", "targeting"]
 
 
@@ -66,6 +68,7 @@ def _choices(item: Item, notes: list[str]) -> Iterator[Measure]:
         elif item.sets:
             yield Measure(item.name, item, "masi", item.votes, Distances.masi(item.sets, len(labels)), in_mean=False)
         for at, label in enumerate(labels):
+            spend(len(item.votes.row) + MEASURE_CELLS)
             votes = item.votes.recoded([at in chosen for chosen in item.sets], 2)
             yield Measure(f"{item.name}: {label}", item, "nominal", votes, Nominal(), ["no", "yes"], label)
     if item.question and item.question.summary:

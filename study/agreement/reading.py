@@ -10,8 +10,8 @@ from typing import Any
 
 from ontology.questionnaire import Questionnaire
 from study.agreement.answers import Response, cell_text
+from study.agreement.budget import spend
 from study.agreement.cells import COLUMN_BREAK
-from study.agreement.deadline import check_time
 from study.agreement.posts import PostFacts, facts_of
 from study.agreement.settings import FILE_NAME, Settings
 from study.agreement.spelling import fold, id_key, is_number, label_key
@@ -22,6 +22,8 @@ from workspace.tables import Row, Table, as_text, open_table
 # A file, or rows that are already in memory.
 Source = str | Path | Sequence[Mapping[str, Any]]
 Getter = Callable[[Row], str]
+
+ROW_CELLS = 30  # a response takes the room of about this many numbers
 
 
 @dataclass
@@ -76,14 +78,14 @@ class Reader:
                 for role in ("text", "terms")
             )
             for count, row in enumerate(table, 1):
-                if not count % 10_000:
-                    check_time()
                 post = str(count) if numbered else as_text(row.cells.get(post_column))
                 if post == post_column and all(as_text(cell) == name for name, cell in row.cells.items()):
                     continue  # the header again, where files were joined
                 if (text or terms) and post not in self.posts:
                     self.posts[post] = facts_of(table, row, text, terms, enriched=False)
+                spend()
                 for annotator, values in parts(row):
+                    spend(ROW_CELLS + 5 * len(values))
                     if settings.weight and (written := weight(row, annotator)).strip():
                         self._weigh(annotator, written)
                     details = phase(row, annotator), group(row, annotator), arm(row, annotator)
@@ -130,19 +132,24 @@ class Reader:
         columns = {}
         if not (settings.question or settings.wide):
             for name, rule in settings.questions.items():
+                spend(len(table.columns) * (1 + len(rule.columns)))
                 columns[name] = [table.require(column, "`columns`") for column in rule.columns or [name]]
         others = {table.find(name) for name in self._detail_columns()}
+        taken = {column for mine in columns.values() for column in mine}
         for name in settings.answer:
-            if not table.find(name) and "*" in name:
-                like = [c for c in table.columns if c not in others and fnmatchcase(fold(c), fold(name))]
-                columns |= {column: [column] for column in like or [table.require(name, "--answer")]}
-            else:
-                columns.setdefault(name, [table.require(name, "--answer")])
+            spend(len(table.columns))
+            like = "*" in name and not table.find(name)
+            matches = {c: c for c in table.columns if like and c not in others and fnmatchcase(fold(c), fold(name))}
+            for question, column in (matches or {name: table.require(name, "--answer")}).items():
+                if column not in taken:
+                    taken.add(column)
+                    columns[question] = [column]
         if not columns and self.questionnaire and not (settings.question or settings.wide):
+            spend(len(table.columns) * len(self.questionnaire.questions))
             found = {question.id: table.find(question.id, question.text) for question in self.questionnaire.questions}
             columns = {name: [column] for name, column in found.items() if column}
-        if not columns and not settings.wide and (column := table.find("answer")):
-            columns = {"answer": [column]}
+        if not columns and not settings.wide and (usual := table.find("answer")):
+            columns = {"answer": [usual]}
         if not columns:
             raise GlossatorError(f"Which columns of {table.file.name} hold the answers? {table.choices('--answer')}")
         return columns

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, hstack
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from study.agreement.answers import Floats, Ints
-from study.agreement.deadline import check_time
+from study.agreement.budget import spend
 from workspace.errors import LimitError
 
 FEWEST_POSTS = 5
@@ -83,8 +83,10 @@ def bootstrap(statistics: Sequence[Statistic], resamples: int, seed: int) -> lis
         )
     ends = np.cumsum([0, *(features.shape[1] for features, _ in statistics)])
 
+    spend(resamples * len(statistics) + int(ends[-1]))
+
     def evaluate(totals: Floats) -> Floats:
-        check_time()
+        spend()
         return np.array([of(totals[:, ends[at] : ends[at + 1]]) for at, (_, of) in enumerate(statistics)])
 
     features = hstack([features for features, _ in statistics], format="csr")

@@ -71,16 +71,19 @@ class Settings(Rule, frozen=True, kw_only=True):
 
 
 def make_settings(options: Mapping[str, Any], mapping: str | Path | None = None) -> Settings:
-    """Settings from a mapping file, with `options` laid over it. One name may stand for a list of one."""
+    """Settings from a mapping file, with `options` laid over it."""
     chosen = _read_mapping(Path(mapping)) if mapping else {}
     chosen |= {name: value for name, value in options.items() if value is not None}
-    for field in msgspec.structs.fields(Settings):
-        if field.default == () and isinstance(chosen.get(field.name), str):
-            chosen[field.name] = [chosen[field.name]]
     try:
-        return msgspec.convert(msgspec.to_builtins(chosen, str_keys=True, enc_hook=str), Settings)
+        return msgspec.convert(msgspec.to_builtins(as_lists(chosen), str_keys=True, enc_hook=str), Settings)
     except msgspec.ValidationError as error:
         raise GlossatorError(f"Cannot use {f'{mapping} with ' if mapping else ''}these options: {error}.") from error
+
+
+def as_lists(options: Mapping[str, Any]) -> dict[str, Any]:
+    """One name may stand for a list of one."""
+    lists = {field.name for field in msgspec.structs.fields(Settings) if field.default == ()}
+    return {name: [value] if name in lists and isinstance(value, Label) else value for name, value in options.items()}
 
 
 def _read_mapping(path: Path) -> dict[str, Any]:

@@ -66,7 +66,8 @@ def order_phases(found: Sequence[str], given: Sequence[str]) -> list[str]:
     if all(re.fullmatch(r"\d{4}-\d\d-\d\d([ t][\d:]+)?", phase) for phase in found):
         return sorted(found)
     words = [re.findall(r"[^\W\d_]+|(?<!\w)-?\d+|\d+", phase.replace("follow-up", "followup")) for phase in found]
-    own = [" ".join(word for word in mine if not all(word in other for other in words)) for mine in words]
+    shared = set.intersection(*map(set, words))
+    own = [" ".join(word for word in mine if word not in shared) for mine in words]
     dated = any(sum(map(is_number, mine)) > 2 for mine in words)
     if len(set(own)) == len(own) and not dated:
         if all(map(is_number, own)):

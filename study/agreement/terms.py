@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 
 from study.agreement.alpha import ratio
 from study.agreement.answers import Floats, Mask
+from study.agreement.budget import spend
 from study.agreement.changes import contrast
 from study.agreement.coefficients import post_agreement
 from study.agreement.dataset import Dataset, Json
@@ -33,6 +34,7 @@ def term_changes(data: Dataset) -> list[Json]:
     before, after = _agreement_by_post(data)
     found = []
     for term, own in sorted(posts.items()):
+        spend()
         own = [at for at in own if not np.isnan(before[at])]
         if len(own) >= FEWEST_POSTS:
             changes = after[own] - before[own]
@@ -121,6 +123,7 @@ def _follows(data: Dataset, item: Item, rows: Mask) -> Iterator[Json]:
 
 
 def _share(votes: Votes, hits: Mask, posts: Mask) -> Statistic:
+    spend(2 * len(posts))
     counts = [np.bincount(votes.post, weights, len(posts)) * posts for weights in (hits, np.ones(len(hits)))]
     return csr_array(np.column_stack(counts)), lambda totals: ratio(totals[:, 0], totals[:, 1])
 

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from study.agreement.alpha import beside, pairable, ratio, value_pairs
 from study.agreement.answers import Floats
+from study.agreement.budget import spend
 from study.agreement.cells import Span
 
 # One annotator's spans in one post, with the length of its text.
@@ -27,10 +28,12 @@ class Unitizing:
 
     def __init__(self, markings: Sequence[Marking]) -> None:
         labels = sorted({span.label for _, spans in markings for span in spans})
+        spend(40 * len(labels) * sum(1 + len(spans) for _, spans in markings))
         self.stretches = [[_stretches(spans, label) for label in labels] for _, spans in markings]
         lengths = {end - start for own in self.stretches for found in own for start, end in found}
         self.lengths = np.array(sorted(lengths) or [1], float)
         self.shape = len(labels), 6, len(self.lengths)
+        self.spans = np.array([len(labels) + len(spans) for _, spans in markings])
         self.sizes = np.array([size for size, _ in markings], float)
         entries = [
             (value, label, *entry)
@@ -49,6 +52,7 @@ class Unitizing:
     def features(self, counts: csr_array) -> csr_array:
         counts, answers = pairable(counts)
         post, one, other, weight = value_pairs(counts, answers)
+        spend(int(self.spans[one].sum() + self.spans[other].sum()))
         pairs = zip(one.tolist(), other.tolist(), strict=True)
         distance = np.array([sum(map(_distance, self.stretches[a], self.stretches[b])) for a, b in pairs], float)
         observed = np.bincount(post, weight * distance, len(answers))

@@ -85,7 +85,7 @@ def _html(out: BinaryIO, result: Json, tables: Sequence[str]) -> None:
 
 def _csv(out: BinaryIO, result: Json, tables: Sequence[str]) -> None:
     (table,) = _chosen(result, tables, ["agreement"])
-    ranged = [any(isinstance(cell, Number) and cell.interval for cell in own) for own in zip(*table.rows, strict=True)]
+    ranged = list(map(bool, table.range_widths))
 
     def cells(cell: Cell, has_range: bool) -> list[writer.Cell]:
         if not isinstance(cell, Number):

@@ -48,6 +48,12 @@ class Sheet:
     def numeric(self) -> list[bool]:
         return [any(not isinstance(row[at], str) for row in self.rows) for at in range(len(self.columns))]
 
+    @property
+    def range_widths(self) -> list[int]:
+        """The length of the longest interval in each column; 0 where there is none."""
+        columns = zip(*self.rows, strict=True)
+        return [max(len(cell.range) if isinstance(cell, Number) else 0 for cell in cells) for cells in columns]
+
 
 Contents = tuple[str, list[str], Iterator[list[Cell]], str]
 
@@ -113,6 +119,8 @@ def _agreement(result: Json) -> Contents:
     note = "Krippendorff’s alpha with 95% intervals" + (", for all arms together." if result["arms"] else ".")
     if changed and len(result["questions"]) > 1:
         note += " Each question’s p and finding have Holm’s correction; intervals and the mean do not."
+    if changed and len(result["questions"]) > 1 and (relative := result["mean"]["change"]["relative"]) is not None:
+        note += f" The mean changed by {relative:+.1%} of its first value.".replace("-", "−")
     if not all(question["in_mean"] for question in result["questions"]):
         note += " Whole sets and marked spans are not in the mean."
     return "Agreement", ["Question", *_phase_columns(result), *(["Change", "p", "Finding"] * changed)], rows, note
