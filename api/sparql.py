@@ -1,5 +1,7 @@
 """/sparql: the SPARQL 1.1 Protocol, its service description, and the query page."""
 
+from typing import Any
+
 import msgspec
 from flask import Blueprint, Response, render_template, request
 from werkzeug.datastructures import CombinedMultiDict, MultiDict
@@ -32,7 +34,7 @@ _ALSO_ACCEPTED = {
     "jsonld": ("application/json",),
     "rdfxml": ("application/xml", "text/xml"),
 }
-_REPLIES = {media_type: object if media_type.endswith("json") else str for media_type in _FORMATS.values()}
+_REPLIES = {media_type: Any if media_type.endswith("json") else str for media_type in _FORMATS.values()}
 
 
 class SparqlRequest(msgspec.Struct, rename="kebab"):

@@ -53,17 +53,15 @@ def _refuse_service(text: str) -> None:
     So parse a copy with every "service" respelt: a name or a string survives that, and the keyword does not. The new
     spelling is random, so that a query cannot declare a prefix that gives it a meaning.
     """
-    spellings: dict[str, str] = defaultdict(lambda: "z" + "".join(secrets.choice("ghjkqvwxyz") for _ in range(6)))
     unescaped = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1], 16)), text)
-    for version in {text, unescaped}:
-        if _SERVICE.search(version):
-            try:
-                Store().query(_SERVICE.sub(lambda found: spellings[found[0]], version), prefixes=PREFIXES)
-            except SyntaxError as error:
-                otherwise = _explain(text, error)
-                raise GlossatorError(
-                    f"SERVICE is refused: queries fetch nothing. If you used none: {otherwise}"
-                ) from error
+    if not _SERVICE.search(unescaped):
+        return
+    spellings: dict[str, str] = defaultdict(lambda: "".join(secrets.choice("ghjkqvwxyz") for _ in "service"))
+    try:
+        Store().query(_SERVICE.sub(lambda found: spellings[found[0]], unescaped), prefixes=PREFIXES)
+    except SyntaxError as error:
+        otherwise = _explain(text, error)
+        raise GlossatorError(f"SERVICE is refused: queries fetch nothing. If you used none: {otherwise}") from error
 
 
 def _explain(text: str, error: SyntaxError) -> str:
