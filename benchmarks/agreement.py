@@ -1,6 +1,6 @@
 """How often the intervals cover the truth, and how quick the analysis is.
 
-python benchmarks/agreement.py coverage [--studies 1000]
+python benchmarks/agreement.py coverage [--studies 2000]
 python benchmarks/agreement.py speed
 """
 
@@ -173,6 +173,6 @@ def run_speed():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["coverage", "speed"])
-    parser.add_argument("--studies", type=int, default=1000)
+    parser.add_argument("--studies", type=int, default=2000)
     arguments = parser.parse_args()
     run_coverage(arguments.studies) if arguments.what == "coverage" else run_speed()

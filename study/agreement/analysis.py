@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontology.version import __version__
-from study.agreement.answers import Mask
+from study.agreement.answers import Ints, Mask, distinct
 from study.agreement.arms import compare_arms
 from study.agreement.categories import post_categories
 from study.agreement.changes import estimate
@@ -34,9 +34,9 @@ def analyse(data: Dataset) -> Json:
         data.last + 1
     ) + answers.phase.codes
     result["design"] = {
-        "posts": len(np.unique(answers.post.codes[answered])),
-        "annotators": len(np.unique(answers.annotator.codes[answered])),
-        "answers": len(np.unique(response[answered])),
+        "posts": len(distinct(answers.post.codes[answered])),
+        "annotators": len(distinct(answers.annotator.codes[answered])),
+        "answers": len(distinct(response[answered])),
         "phases": answers.phase.names,
         "resamples": data.resamples,
         "seed": data.settings.seed,
@@ -73,7 +73,7 @@ def _dropouts(data: Dataset, answered: Mask, result: Json) -> Json:
     answers = data.answers
     person, people = answers.annotator.codes, len(answers.annotator.names)
     cell = answers.post.codes * people + person
-    first, last = (np.unique(cell[answered & (answers.phase.codes == phase)]) for phase in (0, data.last))
+    first, last = (distinct(cell[answered & (answers.phase.codes == phase)]) for phase in (0, data.last))
     began, ended = (np.bincount(cells % people, minlength=people) for cells in (first, last))
     both, left = (began > 0) & (ended > 0), (began > 0) & (ended == 0)
     found: Json = {
@@ -84,7 +84,7 @@ def _dropouts(data: Dataset, answered: Mask, result: Json) -> Json:
         "dropped_by_arm": {name: int(left[answers.arm.codes == at].sum()) for at, name in enumerate(answers.arm.names)},
     }
     repeated = np.intersect1d(first, last, assume_unique=True)
-    rows = answered & (np.isin(cell, repeated) if len(repeated) else both[person])
+    rows = answered & (_among(cell, repeated) if len(repeated) else both[person])
     if not rows.any():
         return found | {"completers": None, "holds": None, "sentence": "Nobody answered in both phases."}
     if rows.sum() == answered.sum():
@@ -99,10 +99,15 @@ def _dropouts(data: Dataset, answered: Mask, result: Json) -> Json:
     return found | {"completers": again, "holds": holds, "sentence": sentence}
 
 
+def _among(codes: Ints, ordered: Ints) -> Mask:
+    found: Mask = ordered[np.searchsorted(ordered, codes).clip(max=len(ordered) - 1)] == codes
+    return found
+
+
 def _gaps(data: Dataset, answered: Mask) -> list[str]:
     answers, notes = data.answers, []
-    first, last = (answers.post.codes[answered & (answers.phase.codes == phase)] for phase in (0, data.last))
-    if lone := len(np.setxor1d(first, last)):
+    first, last = (distinct(answers.post.codes[answered & (answers.phase.codes == phase)]) for phase in (0, data.last))
+    if lone := len(np.setxor1d(first, last, assume_unique=True)):
         notes.append(f"{lone:,} posts have answers in only one of the phases, so part of the change may be the posts.")
     if answers.group.names and (absent := int((answers.group.codes < 0).sum())):
         notes.append(f"{absent:,} annotators are in no group, and are left out of the tables about groups.")

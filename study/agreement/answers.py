@@ -184,6 +184,12 @@ def _columns(rows: list[Response]) -> dict[str, Column]:
     }
 
 
+def distinct(codes: Ints) -> Ints:
+    """As `np.unique`, whose hashing is many times slower on large arrays."""
+    codes = np.sort(codes)
+    return codes[np.diff(codes, prepend=-1) > 0]
+
+
 def cell_text(value: Any) -> str:
     """A value as a CSV file would hold it."""
     if isinstance(value, np.ndarray | np.generic):

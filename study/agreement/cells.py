@@ -15,7 +15,8 @@ from workspace.tables import as_text
 COLUMN_BREAK = "\x1f"  # between the cells of an answer that is spread over several columns
 LONGEST_LITERAL = 200_000  # Python's parser needs far more memory than the text
 
-BLANKS = frozenset({"", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "null", "\\n", "#null!", "#value!", "#ref!"})
+BLANKS = frozenset({"", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "null", "\\n"})
+BLANKS |= {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}  # a spreadsheet's errors
 _DOUBTFUL = frozenset({"-", "--", "–", "—", "?", "."})
 _YES_NO = ({"yes", "y", "true"}, {"no", "n", "false"})
 
@@ -173,7 +174,7 @@ def refuse_synonyms(question: str, labels: set[str]) -> None:
     clashes = [labels & words for words in _YES_NO]
     if all(map(is_number, labels - _YES_NO[0] - _YES_NO[1])) and labels & {"0", "1"}:
         clashes = [clashes[0] | labels & {"1"}, clashes[1] | labels & {"0"}]
-    squeezed = {label: re.sub(r"(?<=\w)[ _-](?=[^\W\d])", "", label) for label in labels}
+    squeezed = {label: re.sub(r"(?<=\w)[ _-](?=[^\W\d])", "", label.rstrip(".,:;").strip("\"'")) for label in labels}
     counts = Counter(squeezed.values())
     clashes += [{label for label in labels if squeezed[label] == key} for key in counts if counts[key] > 1][:1]
     for first, second, *_ in (sorted(clash) for clash in clashes if len(clash) > 1):

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from study.agreement.alpha import pairable, ratio
-from study.agreement.answers import Floats, Ints
+from study.agreement.answers import Floats, Ints, distinct
 from study.agreement.budget import spend
 from study.agreement.dataset import Json
 from study.agreement.items import Votes
@@ -54,7 +54,7 @@ class Pairing:
         votes = votes.where(np.isin(votes.annotator, np.concatenate([first, second])))
         answered = self._answered(votes).T.tocsr()
         agreed, by_chance = np.zeros((2, len(first)))
-        for value in np.unique(votes.value):
+        for value in distinct(votes.value):
             spend()
             chose = self._answered(votes.where(votes.value == value))
             agreed += _picked(chose @ chose.T, first, second)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from study.agreement.answers import Floats
+from study.agreement.answers import Floats, distinct
 from study.agreement.budget import spend
 from study.agreement.changes import estimate
 from study.agreement.dataset import Dataset, Json, index_of
@@ -27,7 +27,7 @@ def by_group(data: Dataset) -> list[Json]:
             question["target_group"] = factor.names[target]
             for phase, found in enumerate(question["phases"] if target != group else ()):
                 found |= _correlation(measure, *(measure.votes.during(phase, rows[at]) for at in (group, target)))
-        people = len(np.unique(data.answers.annotator.codes[rows[group] & data.answered()]))
+        people = len(distinct(data.answers.annotator.codes[rows[group] & data.answered()]))
         results.append({"group": name, "annotators": people, **result})
     return results
 

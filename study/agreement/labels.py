@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from study.agreement.answers import Floats
+from study.agreement.answers import Floats, distinct
 from study.agreement.budget import spend
 from study.agreement.dataset import Dataset, Json
 from study.agreement.items import Votes
@@ -51,7 +51,7 @@ def dawid_skene(votes: Votes, annotators: int) -> Floats:
     """
     posts, labels = votes.shape
     beliefs: Floats = np.zeros(votes.shape)
-    answered = np.unique(votes.post)
+    answered = distinct(votes.post)
     if not len(answered):
         return beliefs
     shape = posts, annotators * labels

@@ -83,7 +83,6 @@ class Reader:
                     continue  # the header again, where files were joined
                 if (text or terms) and post not in self.posts:
                     self.posts[post] = facts_of(table, row, text, terms, enriched=False)
-                spend()
                 for annotator, values in parts(row):
                     spend(ROW_CELLS + 5 * len(values))
                     if settings.weight and (written := weight(row, annotator)).strip():
@@ -111,6 +110,7 @@ class Reader:
         blanks = self.settings.blank_is_none
 
         def parts(row: Row) -> Iterable[tuple[str, dict[str, Any]]]:
+            spend()
             cells = ((column, row.cells.get(column)) for column in columns)
             return [(column, {question(row): cell}) for column, cell in cells if blanks or cell_text(cell)]
 

@@ -12,6 +12,8 @@ from study.agreement.budget import spend
 from workspace.errors import LimitError
 
 FEWEST_POSTS = 5
+# Up to this many, the same posts are drawn whatever is measured, so adding a question moves no other's interval.
+FEW_POSTS = 2_000
 CHUNK = 2_000_000  # numbers held at a time
 MOST_DRAWS = 30_000_000
 
@@ -112,23 +114,21 @@ def _resampled_totals(features: csr_array, resamples: int, seed: int) -> Iterato
     if len(first) * width < 10 * CHUNK and distinct.nnz * 30 > len(first) * width:
         distinct = distinct.toarray()
     random = np.random.default_rng(seed)
-    step = max(1, CHUNK // max(len(first), width))
+    step = max(1, CHUNK // max(len(first), width, min(posts, FEW_POSTS)))
     for size in (min(step, resamples - start) for start in range(0, resamples, step)):
-        if len(first) * 10 < posts:
+        if posts > FEW_POSTS and len(first) * 10 < posts:
             weights = random.multinomial(posts, twins / posts, size)
         else:
-            weights = _drawn(random, np.sort(kind), size)
+            weights = _drawn(random, kind, len(first), size)
         yield weights.astype(float) @ distinct
 
 
-def _drawn(random: np.random.Generator, kind: Ints, size: int) -> Ints:
-    """How often each kind of post is drawn; with many kinds this is quicker than a multinomial."""
-    kinds = int(kind[-1]) + 1
-    if len(kind) > 2_000:
-        return np.array(
-            [np.bincount(kind[random.integers(len(kind), size=len(kind))], None, kinds) for _ in range(size)]
-        )
-    drawn = kind[random.integers(len(kind), size=(size, len(kind)))] + kinds * np.arange(size)[:, None]
+def _drawn(random: np.random.Generator, kind: Ints, kinds: int, size: int) -> Ints:
+    """How often each kind of post is drawn, in each of `size` resamples."""
+    posts = len(kind)
+    if posts > FEW_POSTS:  # one at a time stays in the processor's cache
+        return np.array([np.bincount(kind[random.integers(posts, size=posts)], None, kinds) for _ in range(size)])
+    drawn = kind[random.integers(posts, size=(size, posts))] + kinds * np.arange(size)[:, None]
     return np.bincount(drawn.ravel(), minlength=size * kinds).reshape(size, kinds)
 
 

@@ -25,7 +25,7 @@ def fold(text: str) -> str:
     """Without letter case or stray spaces."""
     if not text.isascii():
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-").replace("’", "'")
-    return " ".join(text.casefold().split())
+    return " ".join(text.replace("\0", "").casefold().split())
 
 
 def id_key(text: str) -> str:

@@ -81,7 +81,7 @@ def _split(data: Dataset) -> tuple[str, Mask]:
         having = np.array([bool(focus & (facts.terms or set())) for facts in data.posts])
         if not having.any():
             raise GlossatorError(f"No post has any of the --focus-terms, {listed(sorted(focus))}.")
-        return f"one of {listed(sorted(focus))}", having
+        return f"a chosen term ({', '.join(sorted(focus))})", having
     if any(facts.cues is not None for facts in data.posts):
         return "a loaded term", np.array(["loaded" in (facts.cues or ()) for facts in data.posts])
     return "a listed term", np.array([bool(facts.terms) for facts in data.posts])

@@ -49,8 +49,9 @@ def forests(result: Json) -> list[Forest]:
         pairs = zip(lines(result, arm), lines(result, control), strict=True)
         rows = [own | {"beside": [_outcome(other), _outcome(own)]} for own, other in pairs]
         axis = f"{'Change in α' if changed else 'α'}: {arm['arm']} minus {control['arm']}"
-        names = [control["arm"], arm["arm"]]
-        found.append(_forest(rows, lambda line: line["difference"], axis, names, lambda line: line["beside"]))
+        found.append(
+            _forest(rows, lambda line: line["difference"], axis, ["Control", "Arm"], lambda line: line["beside"])
+        )
     return found
 
 

@@ -138,7 +138,9 @@ def _arms(result: Json) -> Contents:
                 yield [arm["arm"], own["name"], outcome(own), outcome(other), *_tested(own["difference"])]
 
     what = "Change" if result["mean"]["change"] else "Alpha"
-    note = "The difference’s interval allows for the posts and for who landed in which arm. Holm’s p within each arm."
+    note = "The difference’s interval allows for the posts and for who landed in which arm."
+    if len(result["questions"]) > 1:
+        note += " Each question’s p and finding have Holm’s correction within its arm."
     columns = ["Arm", "Question", f"{what} in the arm", f"{what} in the control", "Difference", "p", "Finding"]
     return "Arms against the control", columns, rows(), note
 
@@ -148,7 +150,7 @@ def _coefficients(result: Json) -> Contents:
         shares = phase["prevalence"] or {}
         shown = {"yes": shares["yes"]} if question["question"] != question["of"] and len(shares) == 2 else shares
         common = sorted(shown, key=lambda label: -shown[label])[:5]
-        return ", ".join(f"{label} {share:.0%}" for label, share in shown.items() if label in common)
+        return ", ".join(f"{label}: {share:.0%}" for label, share in shown.items() if label in common)
 
     rows: Iterator[list[Cell]] = (
         [

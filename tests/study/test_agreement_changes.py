@@ -35,6 +35,21 @@ def test_the_seed_fixes_the_intervals(study_rows):
     assert one["estimate"] == other["estimate"]
 
 
+def test_another_question_does_not_move_an_interval(study_rows):
+    rows = [row | {"other": at % 7} for at, row in enumerate(study_rows())]
+    options = {"phase": "phase", "resamples": 3001}
+    alone, beside = (agreement(rows, answer=names, **options) for names in (["answer"], ["other", "answer"]))
+    assert alone["questions"][0]["phases"] == beside["questions"][1]["phases"]
+
+
+def test_many_posts_are_resampled_as_few_are(study_rows):
+    """Past 2,000 posts, those that look alike are drawn together. Four times the posts should halve the width."""
+    few, many = (
+        agreement(study_rows(posts=posts, annotators=3), **OPTIONS)["mean"]["change"] for posts in (1000, 4000)
+    )
+    assert np.ptp(few["interval"]) / np.ptp(many["interval"]) == pytest.approx(2, abs=0.25)
+
+
 def test_holm():
     assert holm([0.01, None, 0.04, 0.03, 0.005]) == pytest.approx([0.03, None, 0.06, 0.06, 0.02])
 

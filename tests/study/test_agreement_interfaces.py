@@ -3,6 +3,9 @@
 import csv
 import io
 import json
+import re
+import shutil
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -152,3 +155,23 @@ def test_the_page_stands_alone_and_keeps_text_as_text(browser, hostile, tmp_path
     assert page.locator(".flow svg").count() == page.locator("table.heat").count() == 2
     assert page.evaluate("document.documentElement.scrollWidth") == 400
     page.close()
+
+
+def test_the_examples_in_the_docs_run(run, client, tmp_path, monkeypatch):
+    root = Path(__file__).parents[2]
+    shutil.copytree(root / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    text = (root / "docs/agreement.md").read_text("utf-8") + (root / "docs/questionnaires.md").read_text("utf-8")
+    commands = re.findall(r"^glossator (study agreement examples/.*)", text, re.M)
+    assert "definitions" in "".join(run(*command.split()).stdout for command in commands)
+    assert (tmp_path / "report.html").exists()
+    for code in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(code)
+    sent = json.loads(re.search(r"--json '(.*?)'", text, re.S)[1])
+    assert client.post("/v1/agreement", json=sent).json["mean"]["phases"][0]["alpha"] == 1
+    mapping, questionnaire = re.findall(r"```toml\n(.*?)```", text, re.S)
+    Path("mapping.toml").write_text(mapping)
+    Path("own.toml").write_text(questionnaire)
+    row = {"post": 1, "annotator": "a", "Round": 1, "How bad is it?": "Severe", "insult": "Yes"}
+    assert agreement([row], mapping="mapping.toml")["questions"][0]["phases"][0]["prevalence"]["strong"] == 1
+    assert agreement([row], questionnaire="own.toml")["verdict"]["about"] == "insult"
