@@ -72,4 +72,5 @@ def read_args(kind: type[Parsed]) -> Parsed:
 
 
 def json_reply(value: object, status: int = 200) -> Response:
-    return Response(to_json(value), status, content_type="application/json")
+    # Passed through, the body reaches granian as a list, which it sends in one step instead of streaming.
+    return Response(to_json(value), status, content_type="application/json", direct_passthrough=True)

@@ -1,6 +1,7 @@
 """Running the app under granian."""
 
 import functools
+import gc
 import multiprocessing
 import os
 import socket
@@ -65,6 +66,9 @@ def _load(workspace: Workspace, public_url: str) -> "Flask":
     app = create_app(workspace, public_url=public_url)
     with suppress(GlossatorError):  # the graph need not have English
         app.extensions["glossator"].view().enricher(("en",)).enrich("ready")
+    # A batch makes many objects and few cycles, and spaCy's modules live as long as we do.
+    gc.freeze()
+    gc.set_threshold(50_000)
     return app
 
 
