@@ -6,6 +6,7 @@ from pathlib import Path
 
 from enrich.inputs import InputPost, Item, as_post
 from enrich.linker import Linker
+from enrich.overrides import overrule
 from kg.snapshot import Snapshot, open_snapshot
 from ontology.identifiers import language_code
 from ontology.posts import Post
@@ -57,6 +58,7 @@ class Enricher:
         texts = ["" if error else post.text for post, error in zip(batch, errors, strict=True)]
         with self._lock:
             mentions = self._linker.link(texts, self.all if all is None else all)
+        overrule(self.snapshot, texts, mentions, self.all if all is None else all)
         snapshot = self.snapshot.id
         return [
             Post(post.id, post.text, snapshot, __version__, found, post.meta, error)

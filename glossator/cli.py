@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glossator.commands import enrich, export, kg, serve, sparql, study
+from glossator.commands import curate, enrich, export, kg, serve, sparql, study
 from glossator.commands.options import WorkspaceOption, note
 from ontology.version import __version__
 from workspace.errors import GlossatorError
@@ -20,6 +20,7 @@ app.add_typer(kg.app, name="kg")
 app.command()(sparql.sparql)
 app.command()(serve.serve)
 app.command()(serve.tokens)
+app.add_typer(curate.app, name="curate")
 app.add_typer(study.app, name="study")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from kg.decisions.history import standing
 from kg.snapshot import is_stale, open_snapshot, read_current
 from workspace.folder import Workspace
 
@@ -19,6 +20,9 @@ def summarise(workspace: Workspace) -> dict[str, Any]:
         summary["entries"] = len(snapshot.entries)
         summary["languages"] = dict(Counter(entry.lang for entry in snapshot.entries.values()).most_common())
         summary["sources"] = msgspec.to_builtins(snapshot.base.contents.credits)
+        summary["base"] = snapshot.base.id
+        summary["decisions"] = len(standing(snapshot.decisions))
+        summary["decisions_to_check"] = len({notice.decision.id for notice in snapshot.curated.notices})
     return summary
 
 
@@ -29,6 +33,13 @@ def describe(summary: dict[str, Any]) -> str:
         lines.append(f"Snapshot {summary['snapshot']}: {summary['entries']:,} entries ({languages or 'no language'})")
     for source in summary["sources"]:
         lines.append(f"  {source['name']:<14} {source['senses']:>7,} senses  {source['license']:<16} {source['title']}")
+    if summary.get("decisions"):
+        lines.append(f"  {'decisions':<14} {summary['decisions']:>7,} in force, over the base {summary['base']}")
+    if summary.get("decisions_to_check"):
+        lines.append(
+            f"What {summary['decisions_to_check']:,} of the decisions were about has changed or gone: "
+            "run `glossator curate check`."
+        )
     if summary["stale"]:
         lines.append(f"The source list ({', '.join(summary['listed'])}) is not built yet: run `glossator kg build`.")
     return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""The decision log, and laying it over a base."""
