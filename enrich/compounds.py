@@ -1,14 +1,20 @@
 """Finding a term inside glued words, hashtags and words built on it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from itertools import pairwise
 
 from enrich.familiarity import COMMON, Familiarity
 
 _BUILT = re.compile(r"(.{3,}?)(?:ish|isms?|e?ry|ness|dom|hood|esque|ification|ified|ed|ing|y|istan|ville)")
-_LONGEST_PART = 25
-_LONGEST_HASHTAG = 140
+_LONGEST_GLUED = 50
+_LONGEST_HASHTAG = 100
+_LONGEST_PART = 14
+_RARE = COMMON - 0.5  # a commoner word is not taken apart
+
+# Frequency lists are full of short scraps, so the shorter a part, the commoner it must be.
+_LEAST_ZIPF = {1: 7.0, 2: 5.8, 3: 4.5, 4: 3.6}
 
 
 class Compounds:
@@ -17,73 +23,62 @@ class Compounds:
     def __init__(self, targets: Collection[str], stems: Collection[str], familiarity: Familiarity) -> None:
         self._targets = targets
         self._stems = stems
-        self._familiarity = familiarity
-        self._starts = {word[:3] for word in targets}
-        self._ends = {word[-3:] for word in targets}
+        self._zipfs = familiarity.zipfs
+        self._is_word = familiarity.is_word
+        starts, ends = defaultdict(list), defaultdict(list)
+        for word in targets:
+            starts[word[:3]].append(word)
+            ends[word[-3:]].append(word)
+        self._starts = {start: tuple(words) for start, words in starts.items()}
+        self._ends = {end: tuple(words) for end, words in ends.items()}
 
     def may_hold_term(self, key: str) -> bool:
-        is_near = key[:3] in self._starts or key[-3:] in self._ends
-        return is_near and 5 <= len(key) <= 2 * _LONGEST_PART and self._familiarity.zipf(key) < COMMON - 0.5
+        if not (key.startswith(self._starts.get(key[:3], ())) or key.endswith(self._ends.get(key[-3:], ()))):
+            return False
+        return 5 <= len(key) <= _LONGEST_GLUED and self._zipfs.get(key, 0) < _RARE
 
     def stem(self, key: str) -> str | None:
         """The loaded term that a word was built on, as "zorpish" is on "zorp"."""
         found = _BUILT.fullmatch(key)
-        return found[1] if found and found[1] in self._stems and not self._familiarity.is_word(key) else None
+        return found[1] if found and found[1] in self._stems and not self._is_word(key) else None
 
     def split_word(self, key: str) -> int | None:
-        """Where two words were glued, one of them a term."""
-        zipf = self._familiarity.zipf
-        halves = [(key[:cut], key[cut:]) for cut in range(1, len(key))]
-        glued = [
-            (self._merit(left) + self._merit(right), len(left))
-            for left, right in halves
-            if (left in self._targets or right in self._targets)
-            and self._is_part(left, right)
-            and self._is_part(right, left)
-        ]
-        if not glued:
+        """Where two words were glued, if the likeliest two include a term."""
+        halves = ((key[:cut], key[cut:]) for cut in range(1, len(key)))
+        splits = [(left, right) for left, right in halves if self._merit(left) and self._merit(right)]
+        if not splits:
             return None
-        merit, cut = max(glued)
-        if any(
-            zipf(left) + zipf(right) > merit and self._is_known(left) and self._is_known(right)
-            for left, right in halves
-        ):
+        left, right = max(splits, key=lambda split: self._merit(split[0]) + self._merit(split[1]))
+        if left not in self._targets and right not in self._targets:
             return None
-        return None if self._familiarity.is_word(key) else cut
+        # Two short parts meet by chance in names and foreign words, which a frequency list will have seen.
+        is_slight = max(len(left), len(right)) < 4 or min(len(left), len(right)) == 1
+        return None if (is_slight and key in self._zipfs) or self._is_word(key) else len(left)
 
     def split_hashtag(self, key: str) -> list[int]:
-        """The edges of the likeliest words in a hashtag that has no capitals, if each word is known."""
-        zipf = self._familiarity.zipf
-        if len(key) > _LONGEST_HASHTAG or zipf(key) >= COMMON - 0.5:
+        """The edges of the likeliest words in a hashtag that has no capitals, if it holds a term."""
+        starts = self._starts
+        if len(key) > _LONGEST_HASHTAG or self._zipfs.get(key, 0) >= _RARE:
             return []
-        hits = (at for at in range(len(key) - 2) if key[at : at + 3] in self._starts)
-        if not any(key[at:end] in self._targets for at in hits for end in range(at + 3, min(len(key), at + 15) + 1)):
+        if not any(key.startswith(starts.get(key[at : at + 3], ()), at) for at in range(len(key) - 2)):
             return []
         best: dict[int, tuple[float, list[int]]] = {0: (0, [0])}
         for start in range(len(key)):
-            for end in range(start + 1, min(len(key), start + _LONGEST_PART) + 1) if start in best else ():
-                if merit := self._merit(key[start:end]):
-                    score = best[start][0] + merit - 9  # the logarithm of the words' joint frequency
-                    if end not in best or score > best[end][0]:
-                        best[end] = score, [*best[start][1], end]
+            if start in best:
+                score, cuts = best[start]
+                for end in range(start + 1, min(len(key), start + _LONGEST_PART) + 1):
+                    part = key[start:end]
+                    if (part in self._zipfs or part in self._targets) and (merit := self._merit(part)):
+                        total = score + merit - 9  # the logarithm of the words' joint frequency
+                        if end not in best or total > best[end][0]:
+                            best[end] = total, [*cuts, end]
         cuts = best.get(len(key), (0, []))[1]
-        if not all(key[start:end] in self._targets or self._is_known(key[start:end]) for start, end in pairwise(cuts)):
-            return []
-        return [] if self._familiarity.is_word(key) else cuts
+        holds_term = any(key[start:end] in self._targets for start, end in pairwise(cuts))
+        return cuts if holds_term and not self._is_word(key) else []
 
     def _merit(self, part: str) -> float:
-        zipf = self._familiarity.zipf(part)
-        return max(zipf, COMMON) + 0.5 if part in self._targets else zipf
-
-    def _is_known(self, part: str) -> bool:
-        """Frequency lists are full of short scraps, so the shorter a part, the commoner it must be."""
-        return self._familiarity.zipf(part) >= {1: 7.0, 2: 5.8, 3: 4.5, 4: 3.6}.get(len(part), COMMON)
-
-    def _is_part(self, part: str, other: str) -> bool:
+        """How likely a part is, on the Zipf scale; 0 if it cannot be one."""
+        zipf = self._zipfs.get(part, 0)
         if part in self._targets:
-            return (
-                len(part) > 3
-                or len(other) > 3
-                or not self._familiarity.zipf(part + other) + self._familiarity.zipf(other + part)
-            )
-        return self._is_known(part) and (len(part) > 1 or len(other) > 4)
+            return max(zipf, COMMON) + 0.5
+        return zipf if zipf >= _LEAST_ZIPF.get(len(part), COMMON) else 0

@@ -13,18 +13,21 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int32]
+Whole = NDArray[np.float32]  # whole numbers, which add up exactly in any order
 
 MODEL_FILE = Path(__file__).with_name("context.npz")
 
 # Rows that stand for no one word. UNKNOWN also serves for dialect and reclaimed words, which must tell nothing.
 OUTSIDE, UNKNOWN, GROUP, INSULT = range(4)
 NEAR = 3  # words on each side whose order matters
-FAR = 12  # words on each side that count at all
+AROUND = 10  # words on each side that set the tone
+FAR = 20  # words on each side that set the topic
+_LENGTH = 100  # of a topic vector
 USES = ("thing", "insult", "group")
 
 
 class Weights(NamedTuple):
-    """`topics` and `traits` have a row for each word. `mix` weighs topic and use against a sense's prior."""
+    """`topics` and `traits` have a row for each word. `mix` weighs the evidence for a plain and a loaded sense."""
 
     topics: NDArray[np.int8]
     traits: Floats
@@ -41,18 +44,27 @@ class ContextModel:
         self.rows = rows
         self.weights = weights
 
-    def sense_topic(self, rows: Iterable[int]) -> Floats:
+    def sense_topic(self, rows: Iterable[int]) -> Whole:
         """The topic of a definition and its examples. Each word counts once."""
-        return _unit(self.weights.topics[sorted(set(rows))].sum(0, dtype=np.float64))
+        total = self.weights.topics[sorted(set(rows))].sum(0, dtype=np.float64)
+        topic: Whole = np.round(total * _LENGTH / max(np.sqrt(total @ total), 1)).astype(np.float32)
+        return topic
 
-    def topics(self, windows: Rows) -> Floats:
-        return _unit(self.weights.topics[windows].sum(1, dtype=np.int16).astype(np.float64))
+    def likeness(self, windows: Rows, topics: Whole) -> Floats:
+        """For each window and each of its senses' topics: how like it the whole window is, and its likest word."""
+        words = self.weights.topics[windows].astype(np.float32)
+        products = topics @ words.transpose(0, 2, 1)
+        total = (np.ones(2 * FAR, np.float32) @ words).astype(np.float64)
+        size = np.maximum(np.sqrt(np.einsum("ij,ij->i", total, total)), 1)[:, None]
+        whole, likest = products.sum(2, dtype=np.float64) / size, products.max(2).astype(np.float64) / _LENGTH
+        return np.stack([whole, likest], 2) / _LENGTH
 
     def uses(self, windows: Rows) -> Floats:
         """For each window, the log-odds that the gap holds each of USES rather than a thing."""
         weights = self.weights
         near = weights.traits[windows[:, FAR - NEAR : FAR + NEAR]].reshape(len(windows), -1)
-        tone = weights.tones[windows].sum(1) / np.sqrt((windows > GROUP).sum(1, keepdims=True) + 4)
+        around = windows[:, FAR - AROUND : FAR + AROUND]
+        tone = weights.tones[around].sum(1) / np.sqrt((around > GROUP).sum(1, keepdims=True) + 4)
         hidden = np.maximum(np.hstack([near, tone]) @ weights.hidden + weights.hidden_bias, 0)
         logits: Floats = hidden @ weights.output + weights.output_bias
         return logits - logits[:, :1]
@@ -76,8 +88,3 @@ def load_model() -> ContextModel:
         # Double precision keeps a post's scores the same whatever batch it is in.
         arrays = [file[name] if name == "topics" else file[name].astype(np.float64) for name in Weights._fields]
         return ContextModel(dict(zip(words, file["rows"].tolist(), strict=True)), Weights(*arrays))
-
-
-def _unit(vectors: Floats) -> Floats:
-    unit: Floats = vectors / np.maximum(np.sqrt(np.square(vectors).sum(-1, keepdims=True)), 1e-9)
-    return unit

@@ -19,7 +19,9 @@ _LEET = {
     "@": "a", "$": "s", "!": "il", "¡": "i", "|": "il", "€": "e", "£": "le", "+": "t",
 }  # fmt: skip
 # Amounts, ordinals and model numbers: 80s, 5th, $5k, a55, ps500.
-_NUMBER = re.compile(r"[$€£#+]?\d+(?:[a-z]?\d*|st|nd|rd|th|[ap]m|oz|lb|yo|[a-z][bgm])|[a-z]\d+|\d\d+[a-z]{2}|.*\d{3}.*")
+_NUMBER = re.compile(
+    r"[$€£#+]?\d+(?:[a-z]?\d*|st|nd|rd|th|[ap]m|oz|lb|yo|[a-z][bgm])|[a-z]\d+|\d\d+[a-z]{2}|\d{3}.*|.*\d{3}"
+)
 _LONG_RUN = re.compile(r"(.)\1{3,}")
 
 

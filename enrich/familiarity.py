@@ -1,8 +1,11 @@
 """How familiar a word is, on the Zipf scale: 3 is once in a million words, and each step is ten times more."""
 
 import functools
+import gzip
+import importlib.resources
 from collections.abc import Sequence
 
+import msgspec
 import wordfreq
 
 from enrich.folding import fold
@@ -16,14 +19,14 @@ class Familiarity:
 
     def __init__(self, langs: Sequence[str]) -> None:
         self.langs = tuple(langs)
-        self._lists = [frequencies(lang) for lang in langs]
-        self.complete = all(self._lists)
+        self.zipfs, *others = (frequencies(lang) for lang in langs)
+        self.complete = bool(self.zipfs) and all(others)
+        for words in others:
+            self.zipfs = self.zipfs | {word: zipf for word, zipf in words.items() if zipf > self.zipfs.get(word, 0)}
 
     def zipf(self, key: str) -> float:
         """The word's frequency in the language where it is commonest; 0 if unknown."""
-        if len(self._lists) == 1:
-            return self._lists[0].get(key, 0)
-        return max(words.get(key, 0) for words in self._lists)
+        return self.zipfs.get(key, 0)
 
     def is_word(self, key: str) -> bool:
         """Frequency lists hold typos and abbreviations too, so this asks a spelling dictionary."""
@@ -43,7 +46,7 @@ def frequencies(lang: str) -> dict[str, float]:
 
 
 @functools.lru_cache(maxsize=8)
-def _dictionary(lang: str) -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(lang).word_frequency.dictionary if lang in SpellChecker.languages() else ())
+def _dictionary(lang: str) -> dict[str, int]:
+    # The checker itself would first count every letter of every word, which takes three times as long.
+    words = importlib.resources.files("spellchecker") / "resources" / f"{lang}.json.gz"
+    return msgspec.json.decode(gzip.decompress(words.read_bytes()), type=dict[str, int]) if words.is_file() else {}

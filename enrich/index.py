@@ -33,7 +33,9 @@ class Index:
         )
 
     def is_fussy(self, keys: Keys) -> bool:
-        """Whether capitals or accents can decide what these tokens mean."""
+        """Whether capitals, accents or a longer number can decide what these tokens mean."""
+        if keys[0].isdigit() or keys[-1].isdigit():
+            return True
         return any(is_acronym(way.form) or _is_name(way) or way.entry.lang == "el" for way in self.patterns.ways[keys])
 
     def reading(self, keys: Keys, written: str) -> Reading | None:

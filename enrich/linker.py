@@ -13,11 +13,10 @@ from enrich.ranking import Ranker
 from enrich.readings import MOST_OPTIONS, UNSURE, Verdict
 from enrich.rules import DELIBERATE, names
 from enrich.stream import BETWEEN_POSTS, Stream, Tokens
-from enrich.tokens import Tokenizer
 from kg.snapshot import Snapshot
 from ontology.posts import Mention
 
-_AT_ONCE = 1024  # candidates ranked together, which bounds the memory
+_AT_ONCE = 128  # candidates ranked together, which bounds the memory
 
 
 class Linker:
@@ -26,7 +25,7 @@ class Linker:
     def __init__(self, snapshot: Snapshot, langs: Sequence[str]) -> None:
         self._index = index = Index(snapshot, langs)
         self._ranker = Ranker(index, load_model())
-        self._stream = Stream(Tokenizer(index.vocabulary, index.familiarity), index.vocabulary, self._ranker.row)
+        self._stream = Stream(index, self._ranker.row)
         self._matchers: dict[bool, Matcher] = {}
         self._enclosures = [
             (_enclosed(*marks), len(marks[0]), index.reading_of(marks, [way]))

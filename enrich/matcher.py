@@ -14,6 +14,9 @@ from enrich.stream import OTHER, Tokens
 Candidate = tuple[int, int, Reading]  # its first token, the token after its last, and what it can mean
 
 _MOST_SPELLINGS = 50_000
+# A coded number is not one when it is a price, a share, or part of a longer number or a date.
+_IN_NUMBER = re.compile(r"(?<=[$£€'’])|(?<=\d[-.,:/])")
+_GOES_ON = re.compile(r"[%°€$]|[-.,:/]\d")
 _SHOUTED = re.compile(r"[A-Z]{2}")
 
 
@@ -65,6 +68,10 @@ class Matcher:
 
     def _look_up(self, pattern: tuple[int, ...], text: str, start: int, end: int) -> Reading | None:
         written = text[start:end]
+        if (written[0].isdigit() and _IN_NUMBER.match(text, start)) or (
+            written[-1].isdigit() and _GOES_ON.match(text, end)
+        ):
+            return None
         if written.isupper() and _is_shouted(text, start, end):
             written = written.lower()
         if (pattern, written) not in self._by_spelling:

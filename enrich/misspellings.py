@@ -11,7 +11,7 @@ from enrich.rules import BIT
 
 Guess = tuple[str, int]  # a word of the graph, and the rules that lead to it
 
-_REPEAT = re.compile(r"(.)\1+")
+_REPEATED = re.compile(r"(.)(?=\1)")
 _STRETCH = re.compile(r"(.)\1\1")
 _VOWELS = "aeiouy"
 _SOUNDS = (("ph", "f"), ("ck", "k"), ("k", "ck"), ("k", "c"), ("c", "k"), ("q", "g"), ("z", "s"), ("v", "u"))
@@ -19,6 +19,7 @@ _MOST_REPEATS = 8
 
 # A misspelling is far rarer than the word it stands for; a word that is not is probably a word in its own right.
 RARER_BY = 1.2
+_UNHEARD_OF = 1.4
 # An ordinary word that explains the spelling as well is preferred when it is this much commoner than the term.
 RIVAL_BY = 1.0
 
@@ -32,7 +33,7 @@ class Misspellings:
         self._familiarity = familiarity
 
     def read(self, key: str) -> Guess | None:
-        if _REPEAT.search(key) and (guess := self._unstretch(key)):
+        if _REPEATED.search(key) and (guess := self._unstretch(key)):
             return guess
         if not self._familiarity.complete or len(key) < 2:
             return None
@@ -46,7 +47,7 @@ class Misspellings:
 
     def _is_likely(self, key: str, word: str) -> bool:
         zipf = self._familiarity.zipf
-        return (not zipf(key) or zipf(key) + RARER_BY <= zipf(word)) and not self._familiarity.is_word(key)
+        return zipf(key) <= max(_UNHEARD_OF, zipf(word) - RARER_BY) and not self._familiarity.is_word(key)
 
     def _unstretch(self, key: str) -> Guess | None:
         if squeeze(key) not in self._squeezed:
@@ -59,11 +60,11 @@ class Misspellings:
 
         def merit(word: str) -> float:
             # People stretch a letter that is already double more readily than one that is not.
-            doubled = 0.5 * min(len(word) - len(runs), 2)
-            return zipf(word) + doubled + RIVAL_BY * (word in self._targets) if word != key else -1
+            doubled = 1.4 * (len(word) > len(runs))
+            return min(zipf(word), 6) + doubled + 0.5 * (word in self._targets) if word != key else -1
 
         word = max((word for word in spellings if word in self._words), key=merit, default=None)
-        if word is None or any(zipf(rival) >= COMMON and merit(rival) > merit(word) + 0.5 for rival in spellings):
+        if word is None or any(zipf(rival) >= COMMON and merit(rival) > merit(word) for rival in spellings):
             return None
         is_sure = _STRETCH.search(key) or (
             self._familiarity.complete and word in self._targets and self._is_likely(key, word)
@@ -71,10 +72,10 @@ class Misspellings:
         return (word, BIT["stretched"]) if is_sure else None
 
     def _respellings(self, key: str) -> list[str]:
-        if len(key) < 4:
+        if len(key) < 4 or not (words := self._by_sound.get(_sound(key))):
             return []
-        words = [word for word in self._by_sound.get(_sound(key), ()) if word != key]
-        return [word for word in words if word in _sound_alikes(key)] if words else []
+        alikes = _sound_alikes(key) if any(abs(len(word) - len(key)) < 2 for word in words) else set()
+        return [word for word in words if word in alikes]
 
     @functools.cached_property
     def _squeezed(self) -> set[str]:
@@ -101,7 +102,7 @@ class Misspellings:
 
 
 def squeeze(word: str) -> str:
-    return _REPEAT.sub(lambda repeat: repeat[1], word)
+    return _REPEATED.sub("", word)
 
 
 def _bar(zipf: float) -> float:
@@ -113,11 +114,15 @@ _SOUND = str.maketrans("cqzgp", "kkskf", _VOWELS + "vh")
 
 def _sound(word: str) -> str:
     """A coarse key, which only narrows the search."""
-    return word.translate(_SOUND).replace("kk", "k")
+    return word[:1].translate(_SOUND).ljust(1, "'") + word[1:].translate(_SOUND).replace("kk", "k")
 
 
 def _sound_alikes(key: str) -> set[str]:
-    words = {key.replace(written, meant) for written, meant in _SOUNDS}
+    words = {key}
+    for written, meant in _SOUNDS:
+        if written in key:
+            before, _, after = key.rpartition(written)
+            words.update((key.replace(written, meant), key.replace(written, meant, 1), before + meant + after))
     if len(key) > 5:  # in a shorter word, another vowel is usually another word or a name
         for at in range(1, len(key)):
             if key[at] in _VOWELS:

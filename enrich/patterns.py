@@ -55,14 +55,15 @@ class Patterns:
         by_pos: dict[str, list[Sense]] = defaultdict(list)
         for sense in way.senses:
             by_pos[sense.pos or ("" if sense.kind == "word" else "noun")].append(sense)
-        if "adj" in by_pos and zipf(head + "s"):  # said of people, an adjective serves as a noun
-            by_pos.setdefault("noun", [sense for sense in by_pos["adj"] if sense.labels])
+        if zipf(head + "s") and any(sense.labels for sense in by_pos.get("adj", ())):
+            by_pos.setdefault("noun", by_pos["adj"])  # said of people, an adjective serves as a noun
         for pos, senses in by_pos.items():
             place = 0 if pos == "verb" else len(keys) - 1
-            for word, rule in inflect(keys[place], "noun" if is_acronym(way.form) else pos, way.entry.lang):
-                # An ending can make another word: "news" is not two of "new".
+            plural = [(head + "s", "plural")] if head.isalpha() else []
+            for word, rule in plural if is_acronym(way.form) else inflect(keys[place], pos, way.entry.lang):
+                # An ending can make another word: "bus" is not two of "bu".
                 limit = max(zipf(head) + 1, COMMON) if rule == "plural" else max(zipf(head) + 0.3, COMMON - 0.5)
-                if senses and (len(keys) > 1 or zipf(word) < limit):
+                if len(keys) > 1 or zipf(word) < limit:
                     derived[(*keys[:place], word, *keys[place + 1 :]), BIT[rule]] += senses
         for (inflected, rules), senses in derived.items():
             self.ways[inflected].append(Way(way.entry, tuple(senses), way.form, way.rules | rules))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enrich.context import GROUP, INSULT, UNKNOWN, USES, ContextModel, Floats, Rows
+from enrich.context import GROUP, INSULT, UNKNOWN, USES, ContextModel, Floats, Rows, Whole
 from enrich.index import Index
 from enrich.readings import MOST_OPTIONS, Option, Reading
 
@@ -22,7 +22,7 @@ class Profile(NamedTuple):
     """A reading's options as arrays, padded to MOST_OPTIONS."""
 
     log_priors: Floats
-    topics: Floats
+    topics: Whole
     uses: Rows
     shown: Floats
 
@@ -48,24 +48,25 @@ class Ranker:
         places: dict[Reading, int] = {}
         which = np.array([places.setdefault(reading, len(places)) for reading in readings])
         profiles = Profile(*(np.array(column)[which] for column in zip(*map(self.profile, places), strict=True)))
-        likeness, use = self.evidence(profiles, windows)
-        by_topic, by_use, lean = self._model.weights.mix
         is_insult = profiles.uses == _INSULT
-        scores = profiles.log_priors + by_topic * likeness + by_use * use
-        scores += is_insult * (lean + DISGUISE_EVIDENCE * disguised[:, None])
+        moves = (self.evidence(profiles, windows) * self._model.weights.mix[is_insult.view(np.uint8)]).sum(2)
+        scores = profiles.log_priors + moves + is_insult * DISGUISE_EVIDENCE * disguised[:, None]
         chances = np.exp(scores - scores.max(1, keepdims=True))
         chances /= chances.sum(1, keepdims=True)
         return chances, (chances * profiles.shown).sum(1)
 
-    def evidence(self, profiles: Profile, windows: Rows) -> tuple[Floats, Floats]:
-        likeness = (profiles.topics @ self._model.topics(windows)[:, :, None])[:, :, 0]
-        return likeness, np.take_along_axis(self._model.uses(windows), profiles.uses, 1)
+    def evidence(self, profiles: Profile, windows: Rows) -> Floats:
+        """For each option: the two likenesses of topic, how well its kind suits the gap, and a constant."""
+        evidence = np.ones((*profiles.uses.shape, 4))
+        evidence[:, :, :2] = self._model.likeness(windows, profiles.topics)
+        evidence[:, :, 2] = self._model.uses(windows)[np.arange(len(windows))[:, None], profiles.uses]
+        return evidence
 
     def profile(self, reading: Reading) -> Profile:
         if reading not in self._profiles:
             options, padding = reading.options, (0, MOST_OPTIONS - len(reading.options))
             own = {option.way.form.lower() for option in options}
-            topics = np.zeros((MOST_OPTIONS, self._model.weights.topics.shape[1]))
+            topics = np.zeros((MOST_OPTIONS, self._model.weights.topics.shape[1]), np.float32)
             topics[: len(options)] = [self._topic(option, own) for option in options]
             self._profiles[reading] = Profile(
                 np.array([*np.log(reading.priors), *[-np.inf] * padding[1]]),
@@ -75,7 +76,7 @@ class Ranker:
             )
         return self._profiles[reading]
 
-    def _topic(self, option: Option, own: set[str]) -> Floats:
+    def _topic(self, option: Option, own: set[str]) -> Whole:
         text = " ".join(part for sense in option.senses for part in (sense.definition, *sense.examples))
         words = _WORD.findall(text.lower())
         return self._model.sense_topic(self.row(word) for word in words if word.removesuffix("s") not in own)

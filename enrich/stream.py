@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enrich.tokens import Tokenizer
-from enrich.vocabulary import Vocabulary
+from enrich.index import Index
+from enrich.spellings import Spellings
+from enrich.tokens import Tokenizer, pieces
 
 Column = NDArray[np.int32]
 
@@ -17,9 +18,8 @@ OTHER = 1  # the number of every token that is in no pattern
 NO_WORD = -1  # the row of a symbol, a link or a handle
 BETWEEN_POSTS = " \0 "
 
-_FILLER = 0
 _LETTER = 1 << 30  # kept with the rules: a token of one character, which may be part of a spaced-out word
-_RECORD = struct.Struct("=5i")
+_RECORD = struct.Struct("=5i")  # number, row, size, step from the end of the last token, rules
 _MOST_CHUNKS = 300_000
 _LONGEST_KEPT = 60
 
@@ -37,20 +37,20 @@ class Tokens(NamedTuple):
 class Stream(dict[str, bytes]):
     """Maps a chunk to its packed tokens, whose offsets are relative so that they can be laid end to end."""
 
-    def __init__(self, tokenizer: Tokenizer, vocabulary: Vocabulary, row_of: Callable[[str], int]) -> None:
-        self._tokenizer = tokenizer
-        self._numbers = vocabulary.numbers
+    def __init__(self, index: Index, row_of: Callable[[str], int]) -> None:
+        self._tokenizer = Tokenizer(Spellings(index.vocabulary, index.familiarity))
+        self._numbers = index.vocabulary.numbers
         self._row_of = row_of
 
     def read(self, text: str) -> Tokens:
         if len(self) > _MOST_CHUNKS:
             self.clear()
-        packed = bytearray().join(map(self.__getitem__, text.split(" ")))
-        table = np.frombuffer(packed, np.int32).reshape(-1, 5)
-        table[:, 3] = table[:, 3].cumsum() - 1  # steps to ends; each chunk counts a space before it
-        table[:, 2] = table[:, 3] - table[:, 2]  # sizes to starts
-        if not table[:, 0].all():
-            table = table[table[:, 0] != _FILLER]
+        table = np.frombuffer(_gap(1).join(map(self.__getitem__, text.split(" "))), np.int32).reshape(-1, 5)
+        real = table[:, 0].nonzero()[0]
+        ends = table[:, 3].cumsum().take(real)
+        table = table.take(real, 0)
+        table[:, 3] = ends  # in place of steps
+        table[:, 2] = ends - table[:, 2]  # starts, in place of sizes
         is_letter = table[:, 4] >= _LETTER
         table[:, 4] &= _LETTER - 1
         if (is_letter[:-2] & is_letter[1:-1] & is_letter[2:]).any():
@@ -58,20 +58,23 @@ class Stream(dict[str, bytes]):
         return Tokens(*table.T)
 
     def __missing__(self, chunk: str) -> bytes:
-        records, at = [], -1
-        for start, end, key, rules in self._tokenizer(chunk):
-            row = self._row_of(key) if key[:1].isalnum() or key[1:].isalpha() else NO_WORD
-            is_letter = end - start == 1 and (key.isalnum() or key in "@$*")
-            records.append(
-                _RECORD.pack(self._numbers.get(key, OTHER), row, end - start, end - at, rules | _LETTER * is_letter)
-            )
-            at = end
-        if at < len(chunk):
-            records.append(_RECORD.pack(_FILLER, NO_WORD, 0, len(chunk) - at, 0))
-        packed = b"".join(records)
+        parts = pieces(chunk)
+        packed = b"".join(map(self.__getitem__, parts)) if len(parts) > 1 else self._pack(chunk)
         if len(chunk) <= _LONGEST_KEPT:
             self[chunk] = packed
         return packed
+
+    def _pack(self, chunk: str) -> bytes:
+        records, at = [], 0
+        for start, end, key, rules in self._tokenizer(chunk):
+            row = self._row_of(key) if key[:1].isalnum() or key[1:].isalpha() else NO_WORD
+            if end - start == 1 and (key.isalnum() or key in "@$*"):
+                rules |= _LETTER
+            records.append(_RECORD.pack(self._numbers.get(key, OTHER), row, end - start, end - at, rules))
+            at = end
+        if at < len(chunk):
+            records.append(_gap(len(chunk) - at))
+        return b"".join(records)
 
     def _join_spaced(self, text: str, table: Column, is_letter: NDArray[np.bool_]) -> Column:
         """Make one token of each term that was written a letter at a time."""
@@ -84,9 +87,14 @@ class Stream(dict[str, bytes]):
             cuts = [0, *(np.flatnonzero(gaps > max(gaps.min(), 2)) + 1).tolist(), len(starts)]
             for begin, end in pairwise(cuts):
                 letters = "".join(text[at] for at in starts[begin:end].tolist())
-                for token in self._tokenizer.spaced(letters):
-                    head, tail = first + begin + token.start, first + begin + token.end
-                    number, row = self._numbers.get(token.key, OTHER), self._row_of(token.key)
-                    table[head] = number, row, table[head, 2], table[tail - 1, 3], token.rules
+                for start, stop, key, rules in self._tokenizer.spellings.spaced(letters):
+                    head, tail = first + begin + start, first + begin + stop
+                    number, row = self._numbers.get(key, OTHER), self._row_of(key)
+                    table[head] = number, row, table[head, 2], table[tail - 1, 3], rules
                     keep[head + 1 : tail] = False
         return table[keep]
+
+
+def _gap(width: int) -> bytes:
+    """A record that is no token, and only moves the offsets on."""
+    return _RECORD.pack(0, NO_WORD, 0, width, 0)

@@ -11,7 +11,8 @@ class Vocabulary:
     """Each collection is ordered, so that ties fall the same way in every process.
 
     numbers: every token of every pattern, numbered from 2 for the matcher
-    words:   those that may be written in leet, stretched and so on
+    phrases: every pattern
+    words:   the tokens that may be written in leet, stretched and so on
     targets: the terms for which we also guess at missing letters or glued neighbours
     stems:   the loaded terms, on which other words may be built
     """
@@ -19,6 +20,7 @@ class Vocabulary:
     def __init__(self, patterns: Patterns, familiarity: Familiarity, chosen: frozenset[str]) -> None:
         keys = dict.fromkeys(key for keys in patterns.ways for key in keys)
         self.numbers = {key: number for number, key in enumerate(keys, 2)}
+        self.phrases = patterns.ways.keys()
         self.words: dict[str, None] = {}
         self.targets: dict[str, None] = {}
         self.stems: dict[str, None] = {}

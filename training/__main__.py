@@ -16,10 +16,10 @@ from enrich.index import Index
 from enrich.ranking import Ranker
 from kg.snapshot import open_snapshot
 from training import corpora
-from training.mix import balanced_accuracy, evidence, fit_mix
+from training.mix import balanced_accuracy, by_kind, evidence, fit_mix
 from training.rows import FIRST_WORD_ROW, assign_rows
 from training.slots import Slot, slots
-from training.topics import pairs, train_topics
+from training.topics import topic_vectors
 from training.uses import train_uses
 from training.vectors import common_words, encode
 from workspace.folder import Workspace
@@ -38,8 +38,7 @@ def main(data: Path, workspace: Path) -> None:
     row = Ranker(index, ContextModel(rows, Weights(*[np.zeros(0)] * len(Weights._fields)))).row
 
     posts, dictionary = list(corpora.posts(data)), corpora.dictionary(data)
-    topics = train_topics(vectors, zipfs, pairs(dictionary, posts, row))
-    topics[:FIRST_WORD_ROW] = 0
+    topics = topic_vectors(vectors, zipfs, rows, dictionary)
 
     senses = (sense for record in dictionary for sense in record.senses if "obsolete" not in sense.tags)
     examples = [corpora.Text(example.text, "wiktionary") for sense in senses for example in sense.examples]
@@ -52,13 +51,15 @@ def main(data: Path, workspace: Path) -> None:
     ambiguous = [reading for reading in readings if reading and 0.004 < reading.loaded_share < 0.9]
     mix = fit_mix(*evidence(for_mix, ranker, ambiguous))
     features, truths = evidence(for_test, ranker, ambiguous)
-    print(f"{len(gaps):,} gaps; weights of topic and use, and intercept: {mix.round(2)}")
+    print(f"{len(gaps):,} gaps; weights of the evidence: {mix.round(2)}")
     print(f"balanced accuracy on {len(truths):,} gaps of unseen words: {balanced_accuracy(features, truths, mix):.3f}")
 
     known = {word: number for word, number in rows.items() if number != UNKNOWN}
     listed = np.frombuffer("\n".join(known).encode(), np.uint8)
     arrays |= train_uses(vectors, rows["people"], gaps)  # the shipped network learns from every word
-    np.savez_compressed(MODEL_FILE, words=listed, rows=np.array(list(known.values()), np.int32), mix=mix, **arrays)
+    np.savez_compressed(
+        MODEL_FILE, words=listed, rows=np.array(list(known.values()), np.int32), mix=by_kind(mix), **arrays
+    )
 
 
 def _fold(slot: Slot) -> int:

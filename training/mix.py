@@ -15,7 +15,7 @@ INSULT = USES.index("insult")
 
 
 def evidence(slots: list[Slot], ranker: Ranker, ambiguous: list[Reading]) -> tuple[Floats, Floats]:
-    """For each slot, how much better a loaded sense suits it than a plain one; and whether it was loaded.
+    """For each slot, the evidence against its best plain sense and for its best loaded one; and whether it was loaded.
 
     A slot's word keeps its own senses of the right kind, and borrows rivals from a random ambiguous word.
     """
@@ -27,22 +27,22 @@ def evidence(slots: list[Slot], ranker: Ranker, ambiguous: list[Reading]) -> tup
         best = {}
         for reading, loaded in ((slot.reading, is_loaded), (random.choice(ambiguous), not is_loaded)):
             profile = ranker.profile(reading)
-            likeness, use = ranker.evidence(profile._make(part[None] for part in profile), slot.window[None])
+            found = ranker.evidence(profile._make(part[None] for part in profile), slot.window[None])[0]
             places = [place for place, option in enumerate(reading.options) if option.loaded == loaded]
             if places:
-                place = max(places, key=lambda place: profile.log_priors[place] + 10 * likeness[0, place])
-                best[loaded] = np.array([likeness[0, place], use[0, place] * loaded])
+                place = max(places, key=lambda place: profile.log_priors[place] + 5 * found[place, :2].sum())
+                best[loaded] = found[place]
         if len(best) == 2:
-            features.append(best[True] - best[False])
+            features.append([*-best[False][:2], *best[True]])
             truths.append(is_loaded)
     return np.array(features), np.array(truths, float)
 
 
 def fit_mix(features: Floats, truths: Floats) -> Floats:
-    """Logistic regression with both kinds weighted equally: the weights of topic and use, and the intercept."""
-    inputs, targets = torch.from_numpy(np.column_stack([features, np.ones(len(truths))])), torch.from_numpy(truths)
+    """Logistic regression with both kinds weighted equally."""
+    inputs, targets = torch.from_numpy(features), torch.from_numpy(truths)
     balance = torch.where(targets > 0, 1 / targets.mean(), 1 / (1 - targets.mean()))
-    mix = torch.zeros(3, dtype=torch.float64, requires_grad=True)
+    mix = torch.zeros(features.shape[1], dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.LBFGS([mix], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
@@ -56,5 +56,10 @@ def fit_mix(features: Floats, truths: Floats) -> Floats:
 
 
 def balanced_accuracy(features: Floats, truths: Floats, mix: Floats) -> float:
-    right = (features @ mix[:2] + mix[2] > 0) == truths
+    right = (features @ mix > 0) == truths
     return float(right[truths > 0].mean() + right[truths == 0].mean()) / 2
+
+
+def by_kind(mix: Floats) -> Floats:
+    """A row of weights for plain senses and one for loaded. A group's name weighs its use as an insult does."""
+    return np.array([[mix[0], mix[1], mix[4], 0], mix[2:]])

@@ -11,15 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enrich.context import USES, Rows, windows
+from enrich.context import INSULT, USES, Rows, windows
 from enrich.index import Index
 from enrich.readings import Reading
 from enrich.stream import Stream
-from enrich.tokens import Tokenizer
 from kg.sources.wiktionary.records import Record
 from training.corpora import Text
 
-MOST_OF_A_WORD = {"thing": 12, "insult": 400, "group": 250}
+MOST_OF_A_WORD = {"thing": 16, "insult": 400, "group": 250}
+# Priors describe everyday English, so the evidence must be measured against everyday sentences.
+HOSTILE_THINGS = 0.15
 
 _PERSON = re.compile(r"\b(?:person|people|one who|someone|man|woman|boy|girl|member|individual|who)\b", re.IGNORECASE)
 
@@ -34,16 +35,18 @@ class Slot(NamedTuple):
 def slots(texts: list[Text], dictionary: list[Record], index: Index, row: Callable[[str], int]) -> list[Slot]:
     things = _things(dictionary, index)
     found: dict[tuple[str, str, bool], list[Slot]] = defaultdict(list)
-    stream = Stream(Tokenizer(index.vocabulary, index.familiarity), index.vocabulary, row)
+    stream = Stream(index, row)
     for text in texts:
         tokens = stream.read(text.text)
+        is_hostile = text.corpus == "hatexplain" or INSULT in tokens.rows
         every = np.arange(len(tokens.rows))
         around = windows(tokens.rows, np.zeros_like(tokens.rows), every, every + 1)
         for start, end, window in zip(tokens.starts.tolist(), tokens.ends.tolist(), around, strict=True):
             word = text.text[start:end].lower()
             reading = index.reading((word,), word) if (word,) in index.patterns.ways else None
             for use in _use(word, reading, word in things, text, start):
-                found[word, use, text.corpus == "wiktionary"].append(Slot(word, USES.index(use), window, reading))
+                if use != "thing" or not is_hostile or random.random() < HOSTILE_THINGS:
+                    found[word, use, text.corpus == "wiktionary"].append(Slot(word, USES.index(use), window, reading))
     return [
         slot for (_, use, _), some in found.items() for slot in random.sample(some, min(len(some), MOST_OF_A_WORD[use]))
     ]
@@ -60,9 +63,12 @@ def _use(word: str, reading: Reading | None, is_thing: bool, text: Text, start: 
         yield "group"
     elif share > 0.004 and is_marked and text.marked and len(text.marked) < 30 + len(word):
         yield "insult"  # a word with both kinds of sense, which raters singled out
-    elif is_thing and not is_marked and (share < 0.004 or text.corpus == "wiktionary" or text.marked is not None):
-        if share < 0.1:
-            yield "thing"
+    elif (
+        is_thing
+        and not is_marked
+        and share < (0.1 if text.marked is not None or text.corpus == "wiktionary" else 0.004)
+    ):
+        yield "thing"
 
 
 def _things(dictionary: list[Record], index: Index) -> set[str]:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
 
-from enrich.context import FAR, GROUP, INSULT, NEAR, USES
+from enrich.context import AROUND, FAR, GROUP, INSULT, NEAR, USES
 from training.slots import Slot
 
 TRAITS, TONES, HIDDEN = 16, 8, 48
@@ -35,9 +35,10 @@ class Network(nn.Module):
         return values[:, :TRAITS] * (rows >= GROUP)[:, None], values[:, TRAITS:] * (rows > GROUP)[:, None]
 
     def forward(self, windows: torch.Tensor) -> torch.Tensor:
+        windows = windows[:, FAR - AROUND : FAR + AROUND]
         rows, places = windows.unique(return_inverse=True)
         traits, tones = self.tables(rows)
-        near = traits[places[:, FAR - NEAR : FAR + NEAR]].flatten(1)
+        near = traits[places[:, AROUND - NEAR : AROUND + NEAR]].flatten(1)
         tone = tones[places].sum(1) / ((windows > GROUP).sum(1, keepdim=True) + 4).sqrt()
         hidden = functional.relu(self.hidden(torch.hstack([near, tone])))
         return self.output(functional.dropout(hidden, 0.2, self.training))
@@ -68,5 +69,5 @@ def train_uses(vectors: NDArray[np.float32], people: int, slots: list[Slot]) -> 
 def _cropped(windows: torch.Tensor) -> torch.Tensor:
     """Cut each side short at random and blank some words, so that neither length nor an unknown word is a clue."""
     distance = torch.cat([torch.arange(FAR, 0, -1), torch.arange(1, FAR + 1)])
-    reach = torch.randint(0, 2 * FAR, (len(windows), 2)).repeat_interleave(FAR, 1)
+    reach = torch.randint(0, 3 * AROUND, (len(windows), 2)).repeat_interleave(FAR, 1)
     return windows * (distance <= reach) * (torch.rand(windows.shape) > 0.08)

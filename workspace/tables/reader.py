@@ -86,11 +86,12 @@ def _lines(name: str, pieces: Iterator[str]) -> Iterator[str]:
     """Whole lines with their ends, refusing one so long that it could exhaust the memory."""
     rest = ""
     for piece in pieces:
-        *lines, rest = io.StringIO(rest + piece, newline="").readlines() or [""]
-        yield from lines
+        rest += piece
+        if "\n" in piece or "\r" in piece:
+            *lines, rest = io.StringIO(rest, newline="").readlines()
+            yield from lines
         if len(rest) > LONGEST_RECORD:
             raise LimitError(
                 f"{name} has a line of over {LONGEST_RECORD:,} characters, which is more than a row holds."
             )
-    if rest:
-        yield rest
+    yield from io.StringIO(rest, newline="")

@@ -1,0 +1,64 @@
+import gzip
+
+import pytest
+
+from workspace.errors import GlossatorError
+from workspace.files import open_output
+from workspace.settings import Source, read_settings, write_sources
+from workspace.terminal import printable
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    path = tmp_path / "out.jsonl"
+    path.write_text("old")
+    with pytest.raises(ZeroDivisionError), open_output(path) as out:
+        out.write(b"new")
+        raise ZeroDivisionError
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.jsonl", "old")]
+
+
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    path = tmp_path / "out.jsonl.gz"
+    path.touch(mode=0o600)
+    with open_output(path) as out:
+        out.write(b"new")
+    assert (gzip.decompress(path.read_bytes()), path.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_changing_the_sources_keeps_other_settings_and_comments(tmp_path):
+    path = tmp_path / "glossator.toml"
+    path.write_text("# ours\n[limits]\npost_characters = 50\n")
+    source = Source("mine", "lexicon", "terms.csv", ("nl",), columns={"term": "lemma"})
+    for sources in ([source], [], [source, Source("gsso", "gsso")]):
+        write_sources(path, sources)
+        settings = read_settings(path)
+        assert (settings.sources, settings.limits.post_characters) == (tuple(sources), 50)
+    assert "# ours" in path.read_text()
+
+
+def test_settings_of_format_1_open(tmp_path):
+    path = tmp_path / "glossator.toml"
+    path.write_text(
+        'format = 1\n[[sources]]\nname = "a"\nkind = "lexicon"\nlocation = "a.csv"\nlangs = ["nl"]\nlabels = ["slur"]\n'
+        'license = "MIT"\nencoding = "cp1252"\n[sources.columns]\nterm = "lemma"\n'
+    )
+    expected = Source("a", "lexicon", "a.csv", ("nl",), ("slur",), (), {"term": "lemma"}, "MIT", "cp1252")
+    assert read_settings(path).sources == (expected,)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("format = 2", "upgrade Glossator"),
+        ("[limits]\nrows = 1", "unknown field `rows`"),
+        ("format = ", "Invalid value"),
+    ],
+)
+def test_bad_settings_name_the_cause(tmp_path, text, message):
+    (tmp_path / "glossator.toml").write_text(text)
+    with pytest.raises(GlossatorError, match=message):
+        read_settings(tmp_path / "glossator.toml")
+
+
+def test_text_cannot_act_on_a_terminal():
+    assert printable("a\x1b[2Jb\rc\r\nd\té") == "a\\x1b[2Jb\\rc\nd\té"
