@@ -19,7 +19,7 @@ Level = Literal["public", "read", "admin"]
 ViewFunction = TypeVar("ViewFunction", bound=Callable[..., Any])
 
 _LEVELS: dict[object, Level] = {}
-_FORWARDING = re.compile(r"FORWARD|^HTTP_(VIA|X_ORIGINAL_\w+|\w+_IP)$")
+_FORWARDING = re.compile(r"^HTTP_(\w*FORWARD\w*|VIA|X_ORIGINAL_\w+|\w+_IP)$")
 
 
 def public(view: ViewFunction) -> ViewFunction:

@@ -81,13 +81,15 @@ class _Worker:
         command = [sys.executable, "-P", "-m", "kg.sparql.worker"]
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-        self._opened = ""
+        self._opened: object = None
 
     def run(self, snapshot: Snapshot, query: Query, limits: Limits) -> Reply:
-        if self._opened == snapshot.id:
+        folder = store_folder(snapshot, snapshot.base.folder) if snapshot.base.folder else None
+        wanted = snapshot.id, folder and folder.stat().st_mtime_ns  # a store may have been made again
+        if self._opened == wanted:
             job = Job(query, limits)
-        elif snapshot.base.folder:
-            job = Job(query, limits, folder=str(store_folder(snapshot, snapshot.base.folder)))
+        elif folder:
+            job = Job(query, limits, folder=str(folder))
         else:
             job = Job(query, limits, nquads=as_nquads(snapshot))
         started = time.monotonic()
@@ -96,7 +98,7 @@ class _Worker:
             reply = receive(cast(IO[bytes], self.process.stdout), Reply)
         except (EOFError, BrokenPipeError):
             raise _cause_of_death(self.process.wait(), time.monotonic() - started, limits) from None
-        self._opened = "" if reply.fault == "store" else snapshot.id
+        self._opened = None if reply.fault == "store" else wanted
         return reply
 
     def stop(self) -> None:

@@ -1,50 +1,52 @@
-"""The triple store on disk: written once for a base, and overlaid for each snapshot that has decisions."""
+"""The triple store on disk: written once for a base, and overlaid for each snapshot that has decisions.
+
+A store is some fifty times the size of its base, so only the newest are kept. Any other is made again when asked for.
+"""
 
 import itertools
 import shutil
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from pyoxigraph import RdfFormat, Store, serialize
+from pyoxigraph import Quad, RdfFormat, Store, serialize
 
 from kg.base import Base
 from kg.snapshot import Snapshot
-from workspace.errors import GlossatorError
 
-STORE = "store.v1"  # the name carries the version of the mapping
-OVERLAYS = "overlays.v1"
+STORES = "stores.v1"  # the name carries the version of the mapping
+BASE = "base"
 
 # The loader holds a whole batch in memory, at about a kilobyte a quad.
 _BATCH = 200_000
-# More than one, because another process may be a moment behind.
+# More than one of each, because a running server may be a moment behind.
+_BASES_KEPT = 2
 _OVERLAYS_KEPT = 3
 
 
 def write_store(base: Base, folder: Path) -> None:
-    from kg.sparql.dataset import all_quads
-
-    store = Store(folder / STORE)
-    quads = all_quads(Snapshot(base.id, base, base.entries))
-    for first in quads:
-        store.bulk_extend(itertools.chain([first], itertools.islice(quads, _BATCH)))
-    store.flush()
+    _make(folder / STORES / BASE, lambda partial: _load(base, Store(partial)))
+    for stale in _oldest(folder.parent.glob(f"*/{STORES}/{BASE}"), _BASES_KEPT):
+        _remove(stale.parent.glob("[!.]*"))
 
 
 def has_store(folder: Path) -> bool:
     try:
-        return bool(Store.read_only(str(folder / STORE)).query("ASK { ?s ?p ?o }"))
+        return bool(Store.read_only(str(folder / STORES / BASE)).query("ASK { ?s ?p ?o }"))
     except (OSError, RuntimeError):
         return False
 
 
 def store_folder(snapshot: Snapshot, base_folder: Path) -> Path:
     """Where to open the snapshot's store, read-only."""
-    if not (base_folder / STORE).is_dir():
-        raise GlossatorError(f"The snapshot in {base_folder} has no triple store: run `glossator kg build`.")
+    original = base_folder / STORES / BASE
+    _make(original, lambda partial: _load(snapshot.base, Store(partial)))
     if snapshot.id == snapshot.base.id:
-        return base_folder / STORE
-    overlay = base_folder / OVERLAYS / snapshot.id
+        return original
+    overlay = original.with_name(snapshot.id)
     if not overlay.is_dir():
-        _write_overlay(snapshot, base_folder / STORE, overlay)
+        _make(overlay, lambda partial: _overlay(snapshot, original, partial))
+        _remove(_oldest(set(original.parent.glob("[!.]*")) - {original, overlay}, _OVERLAYS_KEPT - 1))
     return overlay
 
 
@@ -52,32 +54,66 @@ def as_nquads(snapshot: Snapshot) -> bytes:
     """For a base that has no folder, whose store is held in memory."""
     from kg.sparql.dataset import all_quads
 
-    return serialize(all_quads(snapshot), format=RdfFormat.N_QUADS) or b""
+    return _nquads(all_quads(snapshot))
 
 
-def _write_overlay(snapshot: Snapshot, original: Path, overlay: Path) -> None:
+def _load(base: Base, store: Store) -> None:
+    from kg.sparql.dataset import all_quads
+
+    quads = all_quads(Snapshot(base.id, base, base.entries))
+    for first in quads:
+        store.bulk_extend(itertools.chain([first], itertools.islice(quads, _BATCH)))
+    store.flush()
+    store.optimize()  # or each overlay would merge the batches itself, into files of its own
+
+
+def _overlay(snapshot: Snapshot, original: Path, folder: Path) -> None:
     """A backup shares the original's files through hard links, so an overlay costs only what changed."""
-    from filelock import FileLock
-
-    overlays = overlay.parent
-    overlays.mkdir(exist_ok=True)
-    with FileLock(overlays.with_suffix(".lock")):
-        if overlay.is_dir():
-            return
-        for leftover in overlays.glob(".*"):
-            shutil.rmtree(leftover)
-        for stale in sorted(overlays.iterdir(), key=lambda path: -path.stat().st_mtime)[_OVERLAYS_KEPT - 1 :]:
-            shutil.rmtree(stale.rename(overlays / ".stale"))
-        Store.read_only(str(original)).backup(overlays / ".partial")
-        _apply_changes(snapshot, Store(overlays / ".partial"))
-        (overlays / ".partial").rename(overlay)
-
-
-def _apply_changes(snapshot: Snapshot, store: Store) -> None:
     from kg.sparql.dataset import changes
 
     removed, added = changes(snapshot)
-    for quad in removed:
-        store.remove(quad)
+    Store.read_only(str(original)).backup(folder)
+    store = Store(folder)
+    # One transaction, where `remove` would make one for each quad. They are all in the default graph.
+    store.update(f"DELETE DATA {{ {_nquads(removed).decode()} }}")
     store.extend(added)
     store.flush()
+
+
+def _make(folder: Path, write: Callable[[Path], None]) -> None:
+    """If it is not there. It appears whole and closed, since a store cannot be read beside its writer."""
+    if folder.is_dir():
+        return
+    folder.parent.mkdir(exist_ok=True)
+    with _lock(folder):
+        if not folder.is_dir():
+            partial = folder.with_name(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            write(partial)
+            partial.rename(folder)
+
+
+def _remove(folders: Iterable[Path]) -> None:
+    for folder in list(folders):
+        with _lock(folder), suppress(FileNotFoundError):
+            partial = folder.with_name(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            shutil.rmtree(folder.rename(partial), ignore_errors=True)
+
+
+def _oldest(folders: Iterable[Path], kept: int) -> list[Path]:
+    times = {}
+    for folder in folders:
+        with suppress(FileNotFoundError):  # another process has just removed it
+            times[folder] = folder.stat().st_mtime
+    return sorted(times, key=times.__getitem__)[:-kept]
+
+
+def _lock(folder: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock
+
+    return FileLock(folder.with_name(".lock"))
+
+
+def _nquads(quads: Iterable[Quad]) -> bytes:
+    return serialize(quads, format=RdfFormat.N_QUADS) or b""

@@ -16,7 +16,7 @@ from kg.sparql.dataset import all_quads
 from kg.sparql.engine import Engine
 from kg.sparql.messages import Query
 from kg.sparql.reading import as_grid
-from kg.sparql.store import OVERLAYS, store_folder
+from kg.sparql.store import STORES, store_folder
 from ontology.identifiers import entry_id
 from ontology.records import Entry, Sense
 from workspace.settings import Limits, Source
@@ -55,7 +55,7 @@ def test_an_overlay_holds_what_a_new_store_would(snapshot, seed):
     folder = snapshot.base.folder
     assert set(Store.read_only(str(store_folder(changed, folder)))) == set(all_quads(changed))
     assert set(Store.read_only(str(store_folder(snapshot, folder)))) == set(all_quads(snapshot))
-    assert len(list((folder / OVERLAYS).iterdir())) <= 3
+    assert len(list((folder / STORES).glob("0*"))) <= 3
 
 
 @pytest.mark.parametrize("on_disk", [True, False])
