@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -53,10 +54,24 @@ def serve(
         workers_kill_timeout=_SECONDS_TO_FINISH,
         log_level=LogLevels.error,
     )
-    say(f"Serving snapshot {snapshot} at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl-C stops it).")
+    lines = [f"Serving snapshot {snapshot} at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl-C stops it)."]
     if not tokens.read and (public_url or address not in ("127.0.0.1", "::1")):
-        say("Visitors need the read token: `glossator tokens` makes and prints it.")
+        lines.append("Visitors need the read token: `glossator tokens` makes and prints it.")
+    threading.Thread(target=_announce, args=(address, port, lines, say), daemon=True).start()
     server.serve(target_loader=functools.partial(_load, workspace, public_url), wrap_loader=False)
+
+
+def _announce(address: str, port: int, lines: list[str], say: Callable[[str], None]) -> None:
+    """Not before the link works: a worker listens only once it has loaded spaCy and the graph."""
+    while True:
+        with (
+            suppress(OSError),
+            socket.create_connection(({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address), port)),
+        ):
+            break
+        time.sleep(0.1)
+    for line in lines:
+        say(line)
 
 
 def _load(workspace: Workspace, public_url: str) -> "Flask":

@@ -3,7 +3,7 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -34,13 +34,9 @@ def serving(workspace, *options, **process_options):
     ):
         session.trust_env = False
         try:
-            deadline, url = time.monotonic() + 120, None
-            while True:
+            deadline = time.monotonic() + 120
+            while not (url := re.search(r"http://127.0.0.1:\d+(?=/)", log.read_text())):
                 assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-                with suppress(requests.ConnectionError):
-                    url = url or re.search(r"http://127.0.0.1:\d+(?=/)", log.read_text())
-                    if url and session.get(f"{url[0]}/health", timeout=60).ok:
-                        break
                 time.sleep(0.1)
 
             def call(method):
