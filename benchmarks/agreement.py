@@ -120,7 +120,7 @@ THREE = (-0.3, 0.5)
 MODELS = {
     "240 posts, 6 answers, yes/no": Model(),
     "the same, no effect": Model(gain=1, spread=0),
-    "the same, 7% yes": Model(cuts=(2.0,)),
+    "the same, a rare yes": Model(cuts=(2.0,)),
     "the same, three ordered labels": Model(cuts=THREE, level="ordinal"),
     "100 posts, 3 annotators, three labels": Model(100, 3, 3, THREE),
     "50 posts, 5 annotators, 5-point interval": Model(50, 5, 5, (-1.5, -0.5, 0.5, 1.5), "interval"),

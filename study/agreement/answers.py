@@ -149,7 +149,7 @@ def _ids(rows: list[Response], written: list[str], what: str, key: Callable[[str
 def _per_annotator(rows: list[Response], annotator: Factor, written: list[str], what: str) -> Factor:
     # Prolific writes the last two in place of a participant's details.
     absent = ("", "na", "n/a", "#n/a", "nan", "null", "consent_revoked", "data_expired")
-    factor = _factor(written, lambda name: "" if label_key(name) in absent else label_key(name))
+    factor = _factor(written, lambda name: "" if label_key(name) in absent else label_key(name).rstrip("."))
     blank = label_key(factor.names[0]) in absent
     names, codes = factor.names[blank:], factor.codes - blank
     _at_most(names, f"{what}s")

@@ -99,10 +99,10 @@ def prepare(
 
 
 def index_of(factor: Factor, name: Label, option: str) -> int:
-    keys = list(map(key_of, factor.names))
-    if key_of(name) not in keys:
+    keys, key = [key_of(own).rstrip(".") for own in factor.names], key_of(name).rstrip(".")
+    if key not in keys:
         raise GlossatorError(f"{option} names {name!r}, but the annotators are in {listed(factor.names) or 'none'}.")
-    return keys.index(key_of(name))
+    return keys.index(key)
 
 
 def _facts(answers: Answers, posts: Mapping[str, PostFacts], notes: list[str]) -> list[PostFacts]:

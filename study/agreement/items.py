@@ -143,6 +143,10 @@ def _choices(
     level = rule.level or _declared_level(question, rule) or ("multi" if reader.holds_several(cells) else "nominal")
     read = reader.read(cells, several=level == "multi")
     _note_blanks(name, column, read, notes)
+    if level == "multi" and not (question or rule.blank_is_none) and any(not cell.strip() for cell in cells):
+        notes.append(
+            f"In {name!r}, blank cells count as no answer; pass --blank-is-none if they mean no label applies."
+        )
 
     def renamed(labels: Iterable[str]) -> list[str]:
         merged = (merge.get(label, merge.get(aliases.get(label, label), label)) for label in labels)

@@ -38,7 +38,11 @@ class PostFacts:
             while target:
                 cues.add(target)
                 target = targets()[target].broader if target in targets() else ""
-        return cls(text, frozenset(fold(mention.term) for mention in shown), frozenset(cues))
+        return cls(text, frozenset(term_key(mention.term) for mention in shown), frozenset(cues))
+
+
+def term_key(term: str) -> str:
+    return fold(term).rstrip(".")
 
 
 def facts_of(table: Table, row: Row, text: str | None, terms: str | None, enriched: bool) -> PostFacts:
@@ -55,4 +59,4 @@ def facts_of(table: Table, row: Row, text: str | None, terms: str | None, enrich
         return PostFacts(written)
     cell = cell_text(row.cells.get(terms))
     found = split_labels(cell, commas=";" not in cell) if (items := as_list(cell)) is None else map(as_text, items)
-    return PostFacts(written, frozenset(filter(None, map(fold, found))))
+    return PostFacts(written, frozenset(map(term_key, found)) - {""})

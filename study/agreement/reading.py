@@ -46,7 +46,8 @@ class Reader:
             if not any(columns.values()):
                 raise GlossatorError(f"Nothing in {table.file.name} is used. {table.choices('--group or --arm')}")
             for row in table:
-                annotator = self._key(as_text(row.cells.get(name)))
+                if not (annotator := self._key(as_text(row.cells.get(name)))):
+                    raise table.error(row, "the annotator is blank. Fill it in, or remove the row")
                 for role, column in columns.items():
                     if column and (value := as_text(row.cells.get(column))).strip():
                         earlier = self._listed.setdefault(role, {}).setdefault(annotator, value)

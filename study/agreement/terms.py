@@ -14,8 +14,9 @@ from study.agreement.changes import contrast
 from study.agreement.coefficients import post_agreement
 from study.agreement.dataset import Dataset, Json
 from study.agreement.items import Item, Votes
+from study.agreement.posts import term_key
 from study.agreement.resampling import Estimate, Statistic, bootstrap, figure
-from study.agreement.spelling import fold, listed
+from study.agreement.spelling import listed
 from workspace.errors import GlossatorError
 
 FEWEST_POSTS = 3
@@ -77,7 +78,7 @@ def steering(data: Dataset) -> Json | None:
 
 
 def _split(data: Dataset) -> tuple[str, Mask]:
-    if focus := set(map(fold, data.settings.focus_terms)):
+    if focus := set(map(term_key, data.settings.focus_terms)):
         having = np.array([bool(focus & (facts.terms or set())) for facts in data.posts])
         if not having.any():
             raise GlossatorError(f"No post has any of the --focus-terms, {listed(sorted(focus))}.")

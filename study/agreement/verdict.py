@@ -24,7 +24,7 @@ def judge(data: Dataset, result: Json) -> Json:
         cause = before if before["alpha"] is None else after
         sentence = f"{subject} cannot be compared: in phase {cause['phase']}, {cause['reason']}."
     else:
-        moved = f"from α = {before['alpha']:.3f} to {after['alpha']:.3f} ({_size(change)})"
+        moved = f"from α = {_spelt(before['alpha'])} to {_spelt(after['alpha'])} ({_size(change)})"
         sentence = {
             "higher": f"{subject} rose {moved}.",
             "lower": f"{subject} fell {moved}.",
@@ -75,11 +75,11 @@ def _alone(contrasts: list[Json]) -> list[Json]:
 def _on_level(phase: Json, subject: str) -> str:
     if phase["alpha"] is None:
         return f"{subject} is undefined: {phase['reason']}."
-    sentence = f"{subject} is α = {phase['alpha']:.3f}"
+    sentence = f"{subject} is α = {_spelt(phase['alpha'])}"
     if not phase["interval"]:
         return f"{sentence}."
     low, high = phase["interval"]
-    sentence += f" (95% interval {low:.3f} to {high:.3f})"
+    sentence += f" (95% interval {_spelt(low)} to {_spelt(high)})"
     if low >= RELIABLE:
         return f"{sentence}, above the {RELIABLE} that Krippendorff asks of reliable data."
     if high < TENTATIVE:
@@ -104,6 +104,10 @@ def _on_arms(data: Dataset, arms: list[Json], subject: str) -> Json:
             sentences.append(f"In {name}, {what} is {verdict} than in “{control}” ({_size(difference)}).")
     findings = {difference["verdict"] for difference in differences}
     return {"finding": findings.pop() if len(findings) == 1 else "mixed", "sentence": " ".join(sentences)}
+
+
+def _spelt(alpha: float) -> str:
+    return f"{alpha:z.3f}".replace("-", "−")
 
 
 def _size(contrast: Json) -> str:

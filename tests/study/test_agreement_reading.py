@@ -57,6 +57,13 @@ def test_case_and_spaces_do_not_matter(study_rows):
     assert figures(agreement(messy, **options)) == figures(agreement(rows, **options))
 
 
+def test_a_full_stop_makes_no_new_group_or_term(study_rows):
+    rows = [row | {"terms": "zorp"} for row in study_rows(posts=10)]
+    dotted = [rows[0] | {"terms": "Zorp.", "arm": "control."}, *rows[1:]]
+    options = {"phase": "phase", "group": "arm", "terms": "terms", "resamples": 0}
+    assert agreement(dotted, **options) == agreement(rows, **options)
+
+
 @pytest.mark.parametrize("level", ["nominal", "ordinal", "interval"])
 @pytest.mark.parametrize("blank", ["", " ", "NA", "n/a", "NaN", "null", "#N/A", "None", float("nan")])
 def test_numbers_and_blanks_have_many_spellings(of_units, level, blank):
