@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 from wsgiref.types import WSGIEnvironment
 
 from flask import current_app, request
-from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.datastructures import Authorization, WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from api.service import Service, service
@@ -38,13 +38,15 @@ def level_of(view: object) -> Level:
 
 
 def check() -> None:
-    environ, here = request.environ, service()
-    level = level_of(current_app.view_functions.get(request.endpoint or ""))
-    if "HTTP_ORIGIN" in environ and request.method not in ("GET", "HEAD") and not _is_welcome(environ, here):
+    require(level_of(current_app.view_functions.get(request.endpoint or "")), request.environ, service())
+
+
+def require(level: Level, environ: WSGIEnvironment, here: Service) -> None:
+    if "HTTP_ORIGIN" in environ and environ["REQUEST_METHOD"] not in ("GET", "HEAD") and not _is_welcome(environ, here):
         raise Forbidden("This request comes from another site's page: add its origin to allowed_origins.")
     if level == "public" or (level == "read" and not here.public_url and _is_local(environ)):
         return
-    held = _level_held(here)
+    held = _level_held(environ, here)
     if held not in (level, "admin"):
         # Basic makes a browser ask for the token, and ask again if it has only the read token.
         challenges = [WWWAuthenticate(scheme, {"realm": f"Glossator {level} token"}) for scheme in ("basic", "bearer")]
@@ -55,8 +57,8 @@ def check() -> None:
         )
 
 
-def _level_held(here: Service) -> Level:
-    if sent := request.authorization:
+def _level_held(environ: WSGIEnvironment, here: Service) -> Level:
+    if sent := Authorization.from_header(environ.get("HTTP_AUTHORIZATION")):
         token = (sent.token or sent.password or "").encode(errors="replace")
         tokens = read_tokens(here.workspace)
         if token and secrets.compare_digest(token, tokens.admin.encode()):

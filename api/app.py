@@ -28,5 +28,5 @@ def create_app(workspace: Workspace, *, public_url: str = "") -> Flask:
     app.register_error_handler(Exception, problems.as_problem)
     for subject in SUBJECTS:
         app.register_blueprint(subject.blueprint)
-    app.wsgi_app = Gateway(app.wsgi_app, service)  # type: ignore[method-assign]
+    app.wsgi_app = Gateway(enrichment.with_shortcut(app, service), service)  # type: ignore[method-assign]
     return app

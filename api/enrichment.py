@@ -1,22 +1,27 @@
 """POST /v1/enrich, and the try-it page."""
 
 import io
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import msgspec
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Flask, Response, render_template, request
 from werkzeug.datastructures import MultiDict
 
+from api.access import level_of, require
 from api.openapi import operation
-from api.parsing import json_reply, read_form, read_json, validate
-from api.problems import status_of
-from api.service import service
+from api.parsing import body_of, parse_json, read_form, read_json, validate
+from api.problems import as_problem, status_of
+from api.service import Service, service
 from enrich.enricher import Enricher, parse_langs
 from enrich.formats import FORMATS, Options, html
-from ontology.posts import Post
+from ontology.posts import Post, to_json
 from workspace.errors import GlossatorError, LimitError
 
 blueprint = Blueprint("enrichment", __name__)
+
+PATH = "/v1/enrich"
 
 FormatName = Annotated[str, msgspec.Meta(extra_json_schema={"enum": ["json", *FORMATS]})]
 
@@ -46,14 +51,37 @@ class Posts(msgspec.Struct):
     posts: list[Post]
 
 
-@blueprint.post("/v1/enrich")
+@blueprint.post(PATH)
 @operation(
     body={"application/json": EnrichRequest},
     replies={"application/json": (Post, Posts)} | {form.media_type.split(";")[0]: str for form in FORMATS.values()},
 )
 def enrich() -> Response:
     """Find and define the terms in one post or many."""
-    sent, here = read_json(), service()
+    body, media_type = _answer(read_json(), service())
+    return Response(body, content_type=media_type)
+
+
+def with_shortcut(app: Flask, here: Service) -> WSGIApplication:
+    """The app, except that the busiest route skips Flask's request context, which costs more than a short post."""
+    usual = app.wsgi_app
+
+    def respond(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ["PATH_INFO"] != PATH or environ["REQUEST_METHOD"] != "POST":
+            return usual(environ, start_response)
+        try:
+            require(level_of(enrich), environ, here)
+            body, media_type = _answer(parse_json(body_of(environ, here.limits.request_bytes)), here)
+        except Exception as error:
+            with app.request_context(environ):
+                return as_problem(error)(environ, start_response)
+        start_response("200 OK", [("Content-Type", media_type), ("Content-Length", str(len(body)))])
+        return [body]
+
+    return respond
+
+
+def _answer(sent: Any, here: Service) -> tuple[bytes, str]:
     asked = validate(sent, EnrichRequest)
     if (asked.text is None) == (asked.posts is None):
         raise GlossatorError('Give either "text" or "posts".')
@@ -67,10 +95,10 @@ def enrich() -> Response:
     else:
         posts = [_enrich_one(enricher, asked.text, "1" if asked.id is None else asked.id, asked.all)]
     if asked.format == "json":
-        return json_reply(Posts(posts) if asked.text is None else posts[0])
+        return to_json(Posts(posts) if asked.text is None else posts[0]), "application/json"
     out = io.BytesIO()
     FORMATS[asked.format].write(posts, out, Options())
-    return Response(out.getvalue(), content_type=FORMATS[asked.format].media_type)
+    return out.getvalue(), FORMATS[asked.format].media_type
 
 
 @blueprint.route("/", methods=["GET", "POST"])

@@ -3,11 +3,13 @@
 import json
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
+from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Response, request
 from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.wsgi import get_content_length
 
 from api.service import service
 from ontology.posts import to_json
@@ -19,8 +21,11 @@ _MOST_FIELDS = 1000
 
 
 def read_body() -> bytes:
-    environ, most = request.environ, service().limits.request_bytes
-    stated = request.content_length
+    return body_of(request.environ, service().limits.request_bytes)
+
+
+def body_of(environ: WSGIEnvironment, most: int) -> bytes:
+    stated = get_content_length(environ)
     if stated is not None and stated > most:
         raise RequestEntityTooLarge
     # With no stated length, one byte more than the limit shows that there was more.
@@ -47,7 +52,10 @@ def read_form() -> MultiDict[str, str]:
 
 
 def read_json() -> Any:
-    body = read_body()
+    return parse_json(read_body())
+
+
+def parse_json(body: bytes) -> Any:
     try:
         try:
             return msgspec.json.decode(body)
