@@ -12,6 +12,7 @@ from kg.sources import read_source
 from kg.sources.reading import Reading, is_url
 from ontology.identifiers import language_code
 from ontology.labels import parse_labels
+from ontology.records import Entry
 from workspace.errors import GlossatorError
 from workspace.folder import Workspace
 from workspace.settings import Source, write_sources
@@ -24,9 +25,8 @@ def add_source(workspace: Workspace, source: Source, warn: Callable[[str], None]
     source = _checked(workspace, source)
     with workspace.lock("settings"):
         # A lexicon is quick to read, and a mistake in it is easiest to mend now.
-        is_at_hand = source.kind == "lexicon" and not is_url(source.location)
-        if is_at_hand and not list(read_source(Reading(source, workspace, warn))):
-            raise GlossatorError(f"{source.location} holds no terms.")
+        if source.kind == "lexicon" and not is_url(source.location):
+            _try_lexicon(Reading(source, workspace, warn))
         listed = {other.name: other for other in workspace.settings().sources}
         source = replace(source, name=source.name or _free_name(source, listed))
         replaced = listed.get(source.name)
@@ -42,6 +42,16 @@ def remove_source(workspace: Workspace, name: str) -> None:
             names = ", ".join(source.name for source in sources) or "none"
             raise GlossatorError(f"There is no source {name!r}; the sources are: {names}.")
         write_sources(workspace.settings_file, kept)
+
+
+def _try_lexicon(reading: Reading) -> None:
+    entries = [record for record in read_source(reading) if isinstance(record, Entry)]
+    if not entries:
+        raise GlossatorError(f"{reading.source.location} holds no terms.")
+    langs = ", ".join(sorted({entry.lang for entry in entries}))
+    assumed = " (name another language with --lang)" if langs == "en" and not reading.source.langs else ""
+    defined = sum(bool(entry.senses[0].definition) for entry in entries)
+    reading.warn(f"Read {len(entries):,} senses in {langs}{assumed}; {defined:,} have a definition.")
 
 
 def _checked(workspace: Workspace, source: Source) -> Source:

@@ -105,7 +105,11 @@ def _add(workspace: Workspace, source: Source) -> None:
     from kg.catalogue import add_source
 
     source, replaced = add_source(workspace, source, note)
-    was = f", in place of {replaced.location or 'the live service'}" if replaced and replaced != source else ""
+    was = (
+        f", in place of {replaced.location or 'the live service'}"
+        if replaced and replaced.location != source.location
+        else ""
+    )
     note(f"Added {source.name} to {workspace.root}{was}.")
     if source.kind == "gsso":
         note(GSSO_TERMS)

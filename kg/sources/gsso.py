@@ -4,11 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from kg.sources import KINDS
 from kg.sources.owl import Ontology
 from kg.sources.reading import Reading, Records
 from ontology.identifiers import is_iri
-from ontology.labels import Kind, in_order
+from ontology.labels import Kind, in_order, parse_labels
 from ontology.records import Concept, Entry, Form, FormKind, Sense
 from ontology.targets import OBO, named_in, targets
 from workspace.errors import GlossatorError
@@ -66,8 +68,9 @@ def read(reading: Reading) -> Records:
             yield from gsso.entries(iri, reading.langs)
     for iri, lang, name, definition in gsso.ontology.axiom_notes(_DEFINITION):
         # A synonym can have a definition of its own, which only an axiom records.
-        if lang in reading.langs and iri in gsso.labels and is_iri(iri) and len(name) < 60:
-            yield Entry(name, lang, (Sense(_plain(definition), kind=gsso.kind(iri, name), url=iri, concept=iri),))
+        if lang in reading.langs and is_iri(iri) and len(name) < 60:
+            sense = Sense(_plain(definition), labels=_stated_labels(definition), kind=gsso.kind(iri, name))
+            yield Entry(_plain(name), lang, (replace(sense, url=iri, concept=iri),))
 
 
 class _Gsso:
@@ -97,7 +100,7 @@ class _Gsso:
             senses = (
                 Sense(
                     _plain(definition),
-                    labels=labels,
+                    labels=in_order(labels + (_stated_labels(definition) if iri in self.ontology.individuals else ())),
                     targets=groups,
                     forms=tuple(form for form in forms if "://" not in form.text),
                     frequency="rare" if iri in self.replaced else "",
@@ -128,11 +131,19 @@ class _Gsso:
         lineage = self.ontology.lineage(iri)
         if iri in self.groups or lineage & {SLANG, PEJORATIVE}:
             return "concept"
-        if iri not in self.ontology.individuals:
+        if iri in self.ontology.classes and iri not in self.ontology.individuals:
             return "concept" if lineage & _ON_TOPIC else "general"
         if term[:1].isupper() and not term.isupper():
             return "title"
-        return "concept" if lineage & _ON_TOPIC or lineage == {iri} else "general"
+        is_untyped = not any(parent in self.labels for parent in lineage - {iri})
+        return "concept" if lineage & _ON_TOPIC or is_untyped else "general"
+
+
+def _stated_labels(definition: str) -> tuple[str, ...]:
+    """Many of GSSO's words are untyped, but their definition opens "A pejorative term for"."""
+    opening = re.match(r"(?:[\w,-]+ ){0,5}?(?:term|word|slur|slang|name)\b", definition.lower())
+    words = re.findall(r"pejorative|derogatory|offensive|vulgar|slur|slang", opening[0] if opening else "")
+    return parse_labels(words)[0]
 
 
 def _plain(text: str) -> str:
