@@ -20,10 +20,12 @@ from workspace.errors import GlossatorError, LimitError
 LONGEST_DEFINITION = 5000
 
 
-def about(action: Action, draft: Draft, senses: Sequence[Sense] = (), *, always: bool = False) -> Change:
+def about(
+    action: Action, draft: Draft, senses: Sequence[Sense] = (), new: Meaning | None = None, *, always: bool = False
+) -> Change:
     """A change to a term, or to these senses of it."""
     entry = draft.entry
-    return Change(action, entry.term, entry.lang, tuple(map(draft.seen, senses)), always=always)
+    return Change(action, entry.term, entry.lang, tuple(map(draft.seen, senses)), always=always, meaning=new)
 
 
 def about_form(action: Literal["prune", "keep", "add"], draft: Draft, form: str) -> Change:
@@ -91,7 +93,7 @@ def define(draft: Draft, senses: Sequence[Sense], definition: str, url: str = ""
         raise GlossatorError("The definition is empty; to remove a sense, prune it.")
     if not (url or license) and likeness(old.definition, new.definition) >= ALIKE:
         url, license = old.url, old.license  # an edited definition is still its source's work
-    return replace(about("define", draft, senses), meaning=replace(new, url=url, license=license))
+    return about("define", draft, senses, replace(new, url=url, license=license))
 
 
 def label(draft: Draft, senses: Sequence[Sense], labels: Iterable[str], targets: Iterable[str] | None) -> Change:
@@ -101,7 +103,7 @@ def label(draft: Draft, senses: Sequence[Sense], labels: Iterable[str], targets:
     if targets is None and (is_loaded or "identity" in new.labels):
         known = tuple(dict.fromkeys(target for sense in senses for target in sense.targets))
         new = replace(new, targets=known or named_in(old.definition[:120]))
-    return replace(about("label", draft, senses), meaning=new)
+    return about("label", draft, senses, new)
 
 
 def merge(duplicate: Draft, into: Draft) -> Change:

@@ -1,7 +1,6 @@
 """The words of a corpus that a reader may not know and the graph lacks."""
 
 import functools
-import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from curation.finding import every_entry
-from curation.survey import Context, has_name_capital
+from curation.gap_scores import Gap, Usage
 from enrich.enricher import Enricher
 from enrich.familiarity import FAMILIAR, Familiarity
 from enrich.folding import fold
@@ -25,38 +24,9 @@ from ontology.posts import Post
 from workspace.folder import Workspace
 from workspace.tables import as_text, open_table
 
-CONTEXTS = 3
-
 _CHUNK = re.compile(r"\S+")
 _ENTITY = re.compile(r"&#?\w+;")
 _NOT_LANGUAGE = re.compile(r"https?:|www\.|[@#/]\w|\w\.(?:com|org|net)\b")
-
-
-@dataclass
-class Gap:
-    """A word with its plural. The counts are of posts.
-
-    in_company: those that also hold a defined term or name a group
-    as_name:    those where it has a capital in mid-sentence
-    """
-
-    word: str
-    posts: int = 0
-    in_company: int = 0
-    as_name: int = 0
-    has_plural: bool = False
-    flags: int = 0
-    score: float = 0
-    contexts: list[Context] = field(default_factory=list)
-
-    def count(self, post: Post, start: int, end: int) -> None:
-        self.posts += 1
-        self.in_company += bool(post.mentions)
-        self.as_name += has_name_capital(post.text, start, end)
-        if len(self.contexts) < CONTEXTS:
-            self.contexts.append(Context(post.text, start, end))
-        elif post.mentions and self.posts & (self.posts - 1) == 0:  # now and then, so that they span the file
-            self.contexts[self.posts.bit_length() % CONTEXTS] = Context(post.text, start, end)
 
 
 @dataclass
@@ -88,7 +58,7 @@ def find_gaps(
     flags = _Flags(flagged or {}, settled)
     words: dict[str, Gap] = {}
     seen: set[int] = set()
-    gaps, tokens, in_company = Gaps(), 0, 0
+    gaps, usage = Gaps(), Usage()
     for post in enricher.enrich_many(posts):
         gaps.posts += 1
         if post.error:
@@ -97,13 +67,12 @@ def find_gaps(
             seen.add(hash(post.text))
             flags.count(post)
             chunks = post.text.split()
-            tokens, in_company = tokens + len(chunks), in_company + bool(post.mentions)
+            usage.count(post, len(chunks))
             if any(map(unknown_in, chunks)):
                 for word, span in _unlinked(post, unknown_in).items():
                     (words.get(word) or words.setdefault(word, Gap(word))).count(post, *span)
     _fold_plurals(words, enricher.langs, settled)
-    for gap in words.values():
-        gap.score = _score(gap, familiarity, tokens, in_company / len(seen))
+    usage.score(list(words.values()), familiarity)
     found = (gap for gap in words.values() if gap.word not in flags.gaps)
     gaps.ranked = sorted([*flags.gaps.values(), *found], key=lambda gap: (-gap.flags, -gap.score, gap.word))
     return gaps
@@ -166,22 +135,4 @@ def _fold_plurals(words: dict[str, Gap], langs: Sequence[str], settled: set[str]
             if word in settled:
                 words.pop(plural, None)
             elif word in words and (other := words.pop(plural, None)):
-                gap = words[word]
-                gap.posts += other.posts
-                gap.in_company += other.in_company
-                gap.as_name += other.as_name
-                gap.contexts = [*gap.contexts[: CONTEXTS - 1], *other.contexts][:CONTEXTS]
-                gap.has_plural = True
-
-
-def _score(gap: Gap, familiarity: Familiarity, tokens: int, usual_company: float) -> float:
-    """Frequent here, rare elsewhere, found beside terms of the graph, and not a name."""
-    expected = tokens * 10 ** (max(familiarity.zipf(gap.word), 1) - 9)
-    surprise = math.log(1 + gap.posts / (expected + 0.2))
-    company = (gap.in_company + 2 * usual_company) / (gap.posts + 2)
-    is_common_noun = 1 - gap.as_name / (gap.posts + 1)
-    is_ordinary = familiarity.is_word(gap.word)
-    return (
-        math.log(1 + gap.posts) * surprise * math.sqrt(company + 0.01) * is_common_noun
-        * (1.5 if gap.has_plural else 1) * (0.5 if is_ordinary else 1)
-    )  # fmt: skip
+                words[word].absorb(other)

@@ -1,5 +1,6 @@
 """Reading a table as decisions: an edited sheet, a list of terms to add, or an allow-list of IRIs."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -11,13 +12,19 @@ from msgspec.structs import replace
 from curation import changes
 from curation.finding import draft_of, every_entry, find_meaning, find_term, parse_lang
 from curation.sheets import COLUMNS, EDITABLE, check_of
-from curation.wording import clipped, counted, describe_sense
+from curation.wording import clipped, counted, describe_sense, labels_of
+from enrich.familiarity import COMMON, Familiarity
+from enrich.patterns import Patterns
+from enrich.rules import BIT
+from enrich.words import term_keys
+from kg.base import Base
 from kg.decisions.draft import Draft, spelling
 from kg.snapshot import Snapshot
 from kg.sources.lexicon_table import FIELDS
 from kg.sources.wiktionary.usage import read_usage
 from ontology.decisions import Change, Meaning
 from ontology.identifiers import entry_id
+from ontology.labels import is_loaded
 from ontology.records import Entry, Sense
 from workspace.errors import GlossatorError
 from workspace.tables import Table, as_text, open_table
@@ -68,9 +75,10 @@ def read_decisions(
 
 
 def _rows(table: Table, columns: dict[str, str]) -> Iterator[tuple[int, Cells]]:
-    for row in table:
+    """Every field has a cell, and `problem` says why the row may not have been read as it was meant."""
+    for row in table.rows:
         cells = {name: _text(row.cells.get(column)) for name, column in columns.items()}
-        yield row.number, dict.fromkeys(_FIELDS, "") | cells
+        yield row.number, dict.fromkeys(_FIELDS, "") | cells | {"problem": row.problem}
 
 
 def _text(value: object) -> str:
@@ -86,17 +94,15 @@ class _Reader:
     def __init__(self, snapshot: Snapshot, lang: str | None) -> None:
         self.snapshot, self.lang = snapshot, lang
         self.imported = Imported()
-        self._owners: dict[str, str] = {}
-        self._by_name: dict[str, dict[str, Entry]] = {}
-        for entry in every_entry(snapshot):
-            self._owners.update((sense.id, entry.id) for sense in entry.senses)
-            for name in (entry.term, *(form.text for form in entry.forms if form.kind != "related")):
-                self._by_name.setdefault(spelling(name), {})[entry.id] = entry
+        self._owners = {sense.id: entry.id for entry in every_entry(snapshot) for sense in entry.senses}
+        self._patterns = functools.cache(lambda lang: Patterns(snapshot.base.contents.entries, Familiarity([lang])))
 
     def each_row(self, table: Table, columns: dict[str, str]) -> None:
         problems = []
         for number, cells in _rows(table, columns):
             try:
+                if cells["problem"]:
+                    raise GlossatorError(f"{cells['problem']}.")
                 made = self._edited(cells) if "decision" in columns else self._addition(number, cells, columns)
             except GlossatorError as error:
                 problems.append(f"Row {number}: {error}")
@@ -107,46 +113,55 @@ class _Reader:
             raise GlossatorError(f"Nothing from {table.file.name} was recorded. {' '.join(problems[:10])}{more}")
 
     def allow(self, rows: list[tuple[int, Cells]], show: bool) -> None:
-        by_concept: dict[str, list[tuple[Entry, Sense]]] = {}
-        for entry in self.snapshot.base.contents.entries:
-            for sense in entry.senses:
-                by_concept.setdefault(sense.concept, []).append((entry, sense))
-        iris = sorted({cells["iri"] for _, cells in rows} - {""})
-        sources = Counter(by_concept[iri][0][1].source for iri in iris if iri in by_concept)
+        by_concept = _senses_by_concept(self.snapshot.base)
+        iris = {cells["iri"] for _, cells in rows} - {""}
+        sources = Counter(by_concept[iri][1].source for iri in sorted(iris) if iri in by_concept)
         if not sources:
             raise GlossatorError("None of the list's IRIs is in the graph: add their source and build it first.")
         source = sources.most_common(1)[0][0]
-        self.imported.changes.append(Change("allow", source=source, concepts=tuple(iris)))
+        found = {iri: by_concept[iri] for iri in iris if iri in by_concept and by_concept[iri][1].source == source}
+        concepts = iris | {sense.concept for _, sense in found.values()}
+        self.imported.changes.append(Change("allow", source=source, concepts=tuple(sorted(concepts))))
         for number, cells in rows:
-            found = [pair for pair in by_concept.get(cells["iri"], ()) if cells["iri"] and pair[1].source == source]
-            if not found:
-                self._note(number, cells, f"its IRI {cells['iri']} is not in {source}")
-                continue
-            entry, sense = found[0]
-            if not (draft := draft_of(self.snapshot, entry.id)):
-                continue
-            senses = [draft.senses[sense.id]]
-            is_blank = not any(each.definition for _, each in found)
-            if is_blank and cells["definition"]:
-                self.imported.changes.append(changes.define(draft, senses, cells["definition"], cells["iri"]))
-            elif is_blank:
+            if cells["iri"] in found:
+                self.imported.changes += self._allowed(number, cells, *found[cells["iri"]], show)
+            else:  # a stray cell matters only if it has displaced the IRI or the definition
+                self._note(number, cells, cells["problem"] or f"its IRI {cells['iri']} names no term of {source}")
+
+    def _allowed(self, number: int, cells: Cells, entry: Entry, sense: Sense, show: bool) -> Iterator[Change]:
+        draft = Draft(entry)
+        if not any(each.definition for each in entry.senses):
+            # A curator's definition is always shown, which would put one on every "her".
+            is_everyday = min(map(Familiarity([entry.lang]).zipf, term_keys(entry.term)), default=0) >= COMMON
+            if not cells["definition"]:
                 self._note(number, cells, "it has no definition")
-            if show:
-                self.imported.changes.append(changes.about("keep", draft, senses))
+            elif cells["problem"]:
+                self._note(number, cells, f"it is allowed, but its definition is not read, since {cells['problem']}")
+            elif is_everyday and not show:
+                self._note(number, cells, "it is an everyday word, so only --show would give it the row's definition")
+            else:
+                yield changes.define(draft, [sense], cells["definition"], cells["iri"])
+        if show:
+            yield changes.about("keep", draft, [sense])
 
     def _addition(self, number: int, cells: Cells, columns: dict[str, str]) -> list[Change]:
         new, lang = _meaning(cells), parse_lang(cells["lang"] or self.lang)
         if "labels" not in columns:  # unlabelled, a slur's definition would rival its loaded senses as a plain one
             new = replace(new, labels=read_usage(new.definition.lower()).labels)
-        matches = [each for each in self._by_name.get(spelling(cells["term"]), {}).values() if each.lang == lang]
-        if not new.definition and any(map(_says_more, matches)):
+        matches, draft = self._matches(cells), draft_of(self.snapshot, entry_id(lang, cells["term"]))
+        senses = [sense for entry in matches for sense in entry.senses if sense.definition]
+        if not new.definition and (senses or (draft and any(sense.definition for sense in draft.live))):
             self._note(number, cells, "it has no definition, so it is left as the graph has it")
-            draft = draft_of(self.snapshot, entry_id(lang, cells["term"]))
             return [changes.about_form("add", draft, form.text) for form in new.forms] if draft else []
         if not new.definition:
             self._note(number, cells, "it has no definition, so it is only underlined")
-        reason = f"from {cells['source']}" if cells["source"] else ""
-        return [replace(change, reason=reason) for change in changes.add(self.snapshot, cells["term"], lang, new)]
+        elif not is_loaded(new.labels) and senses and all(sense.loaded for sense in senses):
+            self._note(number, cells, "it is added as a plain sense, though the graph has only loaded ones")
+        if draft and not new.definition and not draft.added:
+            made = [changes.about("keep", draft)]
+        else:
+            made = changes.add(self.snapshot, cells["term"], lang, new)
+        return [replace(change, reason=cells["source"] and f"from {cells['source']}") for change in made]
 
     def _edited(self, cells: Cells) -> list[Change]:
         written = spelling(cells["decision"])
@@ -178,11 +193,8 @@ class _Reader:
         action, _, scope = decision.partition(" ")
         if action == "define" and not (edited & {"definition"}):
             raise GlossatorError("Write the new definition in its `definition` cell.")
-        if "definition" in edited:
-            yield changes.define(draft, self._senses(draft, cells), cells["definition"])
-        if edited & {"labels", "targets"}:
-            targets = _listed(cells["targets"]) if "targets" in edited else None
-            yield changes.label(draft, self._senses(draft, cells), _listed(cells["labels"]), targets)
+        if edited - {"forms"}:
+            yield from _rewritten(draft, self._senses(draft, cells), cells, edited)
         if "forms" in edited:
             yield from (changes.about_form("add", draft, form) for form in _listed(cells["forms"], ";"))
         if scope == "form":
@@ -198,20 +210,40 @@ class _Reader:
             raise GlossatorError(f"That sense of {draft.entry.term!r} has changed since: export the sheet again.")
         return find_meaning(draft, cells["sense"] or None)
 
+    def _matches(self, cells: Cells) -> list[Entry]:
+        """The sources' entries that a row's term is a way to write, its own first."""
+        ways = self._patterns(parse_lang(cells["lang"] or self.lang)).ways.get(term_keys(cells["term"]), ())
+        near = sorted((way for way in ways if not way.rules & BIT["related"]), key=lambda way: way.rules)
+        return list({way.entry.id: way.entry for way in near}.values())
+
     def _note(self, number: int, cells: Cells, problem: str) -> None:
-        key = spelling(cells["term"])
-        entries = sorted(self._by_name.get(key, {}).values(), key=lambda entry: spelling(entry.term) != key)
         matches = [
             f"{entry.term}: {clipped(describe_sense(max(entry.senses, key=_is_telling)), 90)}"
-            for entry in filter(_says_more, entries)
+            for entry in self._matches(cells)[:2]
         ]
-        match = f"By label it matches {' | '.join(matches[:2])}" if matches else "Nothing matches by label."
+        match = f"By label it matches {' | '.join(matches)}" if matches else "Nothing matches by label."
         self.imported.notes.append(f"Row {number}, {cells['term']}: {problem}. {match}")
 
 
-def _says_more(entry: Entry) -> bool:
-    """Whether it is more than a bare term that a curator listed."""
-    return any(sense.definition or sense.source != "curator" for sense in entry.senses)
+def _senses_by_concept(base: Base) -> dict[str, tuple[Entry, Sense]]:
+    found = {sense.concept: (entry, sense) for entry in reversed(base.contents.entries) for sense in entry.senses}
+    # Concepts that share a label and a definition are one sense, which names only the first of them.
+    for concept in base.contents.concepts:
+        entry = None if concept.iri in found else base.entries.get(entry_id("en", concept.label))
+        if entry and (sense := next((each for each in entry.senses if each.source == concept.source), None)):
+            found[concept.iri] = entry, sense
+    return found
+
+
+def _rewritten(draft: Draft, senses: list[Sense], cells: Cells, edited: set[str]) -> Iterator[Change]:
+    """A row's edits to its sense, unless the graph has them already."""
+    old, new = senses[0], _meaning(cells)
+    if "definition" in edited and new.definition != old.definition:
+        yield changes.define(draft, senses, new.definition)
+    is_relabelled = "labels" in edited and (new.labels, new.qualifier) != (old.labels, old.qualifier)
+    if is_relabelled or ("targets" in edited and new.targets != old.targets):
+        labels = labels_of(new if "labels" in edited else old)
+        yield changes.label(draft, senses, labels, new.targets if "targets" in edited else None)
 
 
 def _is_telling(sense: Sense) -> tuple[bool, bool]:

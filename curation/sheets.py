@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from curation.gaps import Gap
+from curation.gap_scores import Gap
 from curation.lookup import Candidate
 from curation.suggestions import PROGRAM, Item
 from curation.survey import Context

@@ -139,21 +139,22 @@ def _fault(use: Use, draft: Draft, familiarity: Familiarity) -> Fault:
     lead = mention.senses[0]
     is_surveyed = any(sense.source == "starter" for sense in draft.with_twins([draft.senses[lead.id]]))
     is_from_reference = lead.source in ("wiktionary", "gsso", "dbpedia") and not is_surveyed
+    is_everyday = not (lead.labels or mention.ambiguous) and use.zipf >= FAMILIAR and " " not in use.form
     is_other_name = not {"synonym", "short", "related"}.isdisjoint(mention.rules)
-    is_indirect = use.is_guess or is_other_name
-    if mention.show == "define" and is_indirect and not lead.labels and familiarity.is_word(use.form):
+    is_guess = not {"swapped", "dropped", "respelt", "compound"}.isdisjoint(mention.rules)
+    if is_guess and familiarity.is_word(use.form):
         return _OWN_WORD
-    if use.is_guess and familiarity.is_word(use.form):
+    if is_other_name and mention.show == "define" and is_everyday:
         return _OWN_WORD
     if not lead.definition:
         return _BLANK
     if mention.show == "define" and is_from_reference:
-        if not lead.labels and use.zipf >= FAMILIAR and " " not in use.form:
+        if is_everyday:
             return _EVERYDAY
         if is_loaded(lead.labels) and draft.entry.term.islower() and use.capitals > max(2, 0.6 * use.count):
             return _NAME
         if is_loaded(lead.labels) and use.zipf >= COMMON:
             return _UNSURVEYED
-    if is_indirect:
+    if is_guess or is_other_name:
         return _INDIRECT
     return _UNSURE if use.unsure > 0.1 * use.count else _SOUND

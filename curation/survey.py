@@ -8,7 +8,6 @@ from typing import NamedTuple
 from enrich.enricher import Enricher
 from enrich.familiarity import Familiarity
 from enrich.inputs import InputPost
-from enrich.overrides import GUESSES
 from enrich.words import term_keys
 from kg.decisions import history
 from kg.decisions.draft import spelling
@@ -27,9 +26,9 @@ class Context(NamedTuple):
 
 @dataclass
 class Use:
-    """The mentions of a term that are spelt alike and led by the same sense; `mention` is the first of them.
+    """A term's mentions that are spelt and matched alike and led by one sense; `mention` is the first of them.
 
-    unsure:  the summed chance that another sense was meant
+    unsure:   the summed chance that another sense was meant
     capitals: how many have a capital in mid-sentence, as a name would
     """
 
@@ -44,10 +43,6 @@ class Use:
     @property
     def sense(self) -> str:
         return self.mention.senses[0].id if self.mention.senses else ""
-
-    @property
-    def is_guess(self) -> bool:
-        return not GUESSES.isdisjoint(self.mention.rules)
 
 
 @dataclass
@@ -72,7 +67,7 @@ def survey(
     broad = [decision for decision in decisions if decision.concepts or decision.action in ("add", "merge")]
     enricher = Enricher(workspace, lang=langs, all=hidden_too, snapshot=lay_over(snapshot.base, broad))
     found = Survey(Familiarity(enricher.langs))
-    uses: dict[tuple[str, str, str, str], Use] = {}
+    uses: dict[object, Use] = {}
     chance = random.Random(0).random
     for post in enricher.enrich_many(posts):
         found.posts += 1
@@ -80,7 +75,7 @@ def survey(
             found.refused.append(post.error)
         for mention in post.mentions:
             form, lead = spelling(mention.text), mention.senses[0] if mention.senses else None
-            key = mention.entry, form, lead.id if lead else "", mention.show
+            key = mention.entry, form, lead.id if lead else "", mention.show, mention.ambiguous, mention.rules
             if not (use := uses.get(key)):
                 zipf = min(map(found.familiarity.zipf, term_keys(mention.text)), default=0)
                 use = uses[key] = Use(form, mention, zipf)

@@ -10,9 +10,6 @@ from kg.snapshot import Snapshot
 from ontology.decisions import post_key
 from ontology.posts import Mention, RankedSense
 
-# The rules by which the linker guesses at a word that it does not know.
-GUESSES = frozenset(("swapped", "dropped", "respelt", "compound", "glued"))
-
 
 def overrule(snapshot: Snapshot, texts: list[str], found: list[list[Mention]], hidden_too: bool) -> None:
     """Correct each text's mentions in place."""
@@ -21,7 +18,8 @@ def overrule(snapshot: Snapshot, texts: list[str], found: list[list[Mention]], h
         return
     for text, mentions in zip(texts, found, strict=True):
         if mentions:
-            mentions[:] = [mention for mention in mentions if not _is_pruned(snapshot, mention)]
+            left = (_without_contrast(snapshot, each) for each in mentions if not _is_pruned(snapshot, each))
+            mentions[:] = [mention for mention in left if hidden_too or mention.show != "hide"]
         for override in curated.overrides.get(post_key(text), ()) if curated.overrides else ():
             _override(snapshot, text, mentions, override, hidden_too)
 
@@ -37,13 +35,25 @@ def _is_pruned(snapshot: Snapshot, mention: Mention) -> bool:
     silenced = snapshot.curated.silenced.get(snapshot.entries[mention.entry].lang, ())
     if not (silenced or (draft and draft.dropped)):
         return False
-    written = spelling(mention.text)
-    spellings = {written} if GUESSES.isdisjoint(mention.rules) else {written, written.removesuffix("s")}
+    written, term = spelling(mention.text), spelling(mention.term)
     if draft and written in draft.forms:
         return False
+    singular = written.removesuffix("s")
+    spellings = {written} if term in (written, singular) else {written, singular}
     if draft and not spellings.isdisjoint(draft.dropped):
         return True
-    return not spellings.isdisjoint(silenced) and spelling(mention.term) not in spellings
+    return not (spellings - {term}).isdisjoint(silenced)
+
+
+def _without_contrast(snapshot: Snapshot, mention: Mention) -> Mention:
+    """A plain sense that a lexicon gave only to set off a loaded one is not shown for being left alone."""
+    draft = snapshot.curated.drafts.get(mention.entry)
+    lead = draft.senses.get(mention.senses[0].id) if draft and draft.pruned and mention.senses else None
+    if not (draft and lead) or lead.labels or lead.ruling or lead.kind != "word" or mention.ambiguous:
+        return mention
+    pruned = (draft.senses[id] for id in draft.pruned)
+    is_contrast = "kept" not in mention.rules and any(each.loaded and each.source == lead.source for each in pruned)
+    return replace(mention, show="hide") if is_contrast else mention
 
 
 def _override(snapshot: Snapshot, text: str, mentions: list[Mention], override: Override, hidden_too: bool) -> None:

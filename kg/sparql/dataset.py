@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode, Quad
 from kg.base import Contents
 from kg.snapshot import Snapshot
 from ontology.rdf import Triple, concept_triples, credit_triples, entry_triples, prov, vocabulary_triples
+from ontology.rdf_decisions import decision_triples
 from ontology.records import Concept, Credit, Entry, Sense
 from ontology.vocabulary import named
 
@@ -46,6 +47,7 @@ def provenance_quads(snapshot: Snapshot) -> Iterator[Quad]:
     if snapshot.id != snapshot.base.id:
         node, base = (NamedNode(named("snapshot", id)) for id in (snapshot.id, snapshot.base.id))
         yield Quad(node, prov.wasDerivedFrom, base, PROVENANCE)
+        yield from _quads(dict.fromkeys(decision_triples(node, snapshot.decisions)), PROVENANCE)
 
 
 def changes(snapshot: Snapshot) -> tuple[list[Quad], list[Quad]]:
