@@ -52,7 +52,7 @@ class Compounds:
         if left not in self._targets and right not in self._targets:
             return None
         # Two short parts meet by chance in names and foreign words, which a frequency list will have seen.
-        is_slight = max(len(left), len(right)) < 4 or min(len(left), len(right)) == 1
+        is_slight = max(len(left), len(right)) < 4 or min(len(left), len(right)) < 3
         return None if (is_slight and key in self._zipfs) or self._is_word(key) else len(left)
 
     def split_hashtag(self, key: str) -> list[int]:

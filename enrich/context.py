@@ -27,9 +27,10 @@ USES = ("thing", "insult", "group")
 
 
 class Weights(NamedTuple):
-    """`topics` and `traits` have a row for each word. `mix` weighs the evidence for a plain and a loaded sense."""
+    """The first four have a row for each word. `mix` weighs the evidence for a plain and a loaded sense."""
 
     topics: NDArray[np.int8]
+    classes: NDArray[np.uint8]
     traits: Floats
     tones: Floats
     hidden: Floats
@@ -86,5 +87,7 @@ def load_model() -> ContextModel:
     with np.load(MODEL_FILE) as file:
         words = file["words"].tobytes().decode().split("\n")
         # Double precision keeps a post's scores the same whatever batch it is in.
-        arrays = [file[name] if name == "topics" else file[name].astype(np.float64) for name in Weights._fields]
+        arrays = [
+            file[name] if name in ("topics", "classes") else file[name].astype(np.float64) for name in Weights._fields
+        ]
         return ContextModel(dict(zip(words, file["rows"].tolist(), strict=True)), Weights(*arrays))

@@ -3,13 +3,14 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice, product
 
 from enrich.familiarity import COMMON, Familiarity
 from enrich.folding import plain_letters, unaccented
 from enrich.misspellings import Guess, Misspellings
 from enrich.rules import BIT
+from enrich.vocabulary import Vocabulary
 
 LONGEST_WORD = 60
 SYMBOLS = "@$!¡|€£+*#%?"
@@ -26,13 +27,14 @@ _LONG_RUN = re.compile(r"(.)\1{3,}")
 
 
 class Disguises:
-    """Traces a spelling to one of `words`. `targets` are those worth a guess where letters are missing."""
+    """Traces a spelling to one of the vocabulary's words."""
 
-    def __init__(self, words: Collection[str], targets: Collection[str], familiarity: Familiarity) -> None:
-        self._words = words
-        self._targets = targets
+    def __init__(self, vocabulary: Vocabulary, familiarity: Familiarity) -> None:
+        self._words = vocabulary.words
+        self._targets = vocabulary.targets
+        self._taboo = vocabulary.taboo
         self._familiarity = familiarity
-        self._misspellings = Misspellings(words, targets, familiarity)
+        self._misspellings = Misspellings(vocabulary.words, vocabulary.targets, familiarity)
 
     def read(self, key: str) -> Guess | None:
         """`key` is folded, and not itself a word of the graph."""
@@ -61,48 +63,68 @@ class Disguises:
                     and starred.count("0") == 1
                     and not self._familiarity.zipf(key)
                 ):
-                    return self._unmask(starred)
+                    return self._unmask(starred) if len(key) > 3 else None
             key = bare
         if key in self._unaccented:
             return (self._unaccented[key], rules | BIT["accents"]) if not self._familiarity.is_word(key) else None
         if key.isalpha():
             guess = self._misspellings.read(key) if max(key) < "\u0530" else None  # a syllable is not a letter
         else:
-            guess = None if _NUMBER.fullmatch(key) else self._unleet(key) or self._unmask(key)
+            guess = None if _NUMBER.fullmatch(key) else self._unleet(key)
         return guess and (guess[0], guess[1] | rules)
 
     def _unleet(self, key: str) -> Guess | None:
         if len(key) < 3 or not any(map(str.isalpha, key)):
             return None
+        zipf = self._familiarity.zipf
         spellings = [spelling for spelling in _leet_spellings(key) if spelling.isalpha()]
         if known := [spelling for spelling in spellings if spelling in self._words]:
-            return max(known, key=self._familiarity.zipf), BIT["leet"]
-        for spelling in spellings[:2]:
-            is_unknown = len(spelling) > 4 and self._familiarity.zipf(spelling) < COMMON and key[-1].isalpha()
-            if is_unknown and (guess := self._misspellings.read(spelling)):
+            return max(known, key=zipf), BIT["leet"]
+        if any(zipf(spelling) >= COMMON + 1 for spelling in spellings):
+            return None  # leet for an ordinary word
+        for spelling in spellings[:2] if len(key) > 4 and key[-1].isalpha() else ():
+            if zipf(spelling) < COMMON and (guess := self._misspellings.read(spelling)):
                 return guess[0], guess[1] | BIT["leet"]
-        return None
+        return self._unmask(key) if self._is_mask(key) else None
+
+    def _is_mask(self, key: str) -> bool:
+        """A star stands for any letter. Another symbol or a single digit may, but only inside a word."""
+        others = [mark for mark in key if not mark.isalpha() and mark != "*"]
+        if others:
+            is_inside = key[0].isalpha() and (key[-1].isalpha() or "*" in key) and len(key) > 3
+            return (
+                is_inside
+                and all(mark in SYMBOLS or mark.isdigit() for mark in others)
+                and sum(map(str.isdigit, others)) < 2
+            )
+        bare = key.strip("*")
+        if not bare.isalpha():
+            return True
+        # Stars at the ends alone may be emphasis or a footnote.
+        if key[0] == key[-1] or (len(bare) < 3 and len(key) == len(bare) + 1 and key[0] != "*"):
+            return False
+        if len(bare) == 1:
+            return key[0] != "*"
+        zipf = self._familiarity.zipf(bare)
+        return zipf < 5 if len(bare) == 2 else zipf < COMMON and not self._familiarity.is_word(bare)
 
     def _unmask(self, key: str) -> Guess | None:
-        """A star stands for any letter. Another symbol or a digit may, but only inside a word."""
         letters = [(at, letter) for at, letter in enumerate(key) if letter.isalpha()]
-        others = [mark for mark in key if not mark.isalpha() and mark != "*"]
-        if not letters or len(key) < 3 or any(mark not in SYMBOLS and mark not in _LEET for mark in others):
-            return None
-        bare = key.strip(SYMBOLS)
-        if bare.isalpha() and (key[0] == key[-1] or (len(bare) > 2 and self._familiarity.zipf(bare) >= COMMON)):
-            return None  # emphasis or a footnote
-        if others and not (key[0].isalpha() and (key[-1].isalpha() or "*" in key) and len(key) > 3):
-            return None
-        if (len(bare) < 3 and len(key) - len(bare) == 1 and key[0] != "*") or (len(letters) == 1 and key[0] == "*"):
-            return None
         vowels = [at for at, mark in enumerate(key) if mark.isdigit() and "*" not in key]
         fits = [
             word
             for word in self._by_length.get(len(key), ())
             if all(word[at] == letter for at, letter in letters) and all(word[at] in "aeiou" for at in vowels)
         ]
-        return (max(fits, key=self._familiarity.zipf), BIT["mask"]) if fits else None
+        # The fewer letters are left, the better known a word must be for its mask to be understood.
+        if len(letters) < len(key) - 1:
+            fits = [
+                word
+                for word in fits
+                if word in self._taboo and (len(letters) > 1 or self._familiarity.zipf(word) > COMMON)
+            ]
+        word = max(fits, key=lambda word: self._familiarity.zipf(word) + 3 * (word in self._taboo), default=None)
+        return (word, BIT["mask"]) if word else None
 
     @functools.cached_property
     def _unaccented(self) -> dict[str, str]:

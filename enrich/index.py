@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 from enrich.familiarity import COMMON, Familiarity
+from enrich.options import list_options
 from enrich.patterns import Keys, Patterns, Way
 from enrich.readings import Reading
 from enrich.rules import BIT
 from enrich.vocabulary import Vocabulary
+from enrich.words import term_keys
 from kg.snapshot import Snapshot
 from ontology.identifiers import is_acronym
 
@@ -46,20 +48,22 @@ class Index:
         return self._readings.get((keys, fitting))
 
     def reading_of(self, keys: Keys, ways: list[Way]) -> Reading:
-        return Reading(keys, ways, self.familiarity, self._chosen)
+        inner = (way for word in term_keys(ways[0].form) for way in self.patterns.ways.get((word,), ()))
+        holds_term = any(sense.labels and sense.source == "starter" for way in inner for sense in way.senses)
+        return Reading(keys, list_options(keys, ways, self.familiarity, self._chosen, holds_term))
 
     def role(self, key: str) -> Role:
         """What a word is when it stands near another term."""
         ways = self.patterns.ways.get((key,), ())
-        labels = {
-            label for way in ways if not way.rules & BIT["related"] for sense in way.senses for label in sense.labels
-        }
-        if "identity" in labels:
+        senses = [sense for way in ways if not way.rules & BIT["related"] for sense in way.senses]
+        if any("identity" in sense.labels for sense in senses):
             return "group"
-        if "reclaimed" in labels:
+        if any("reclaimed" in sense.labels for sense in senses):
             return "reclaimed"
-        is_slur = "slur" in labels and (reading := self.reading((key,), key)) and reading.loaded_share > 0.9
-        return "insult" if is_slur else None
+        if any(sense.loaded and not sense.qualifier and (sense.targets or "slur" in sense.labels) for sense in senses):
+            reading = self.reading((key,), key)
+            return "insult" if reading and reading.loaded_share > 0.9 else None
+        return None
 
     def _fits(self, way: Way, keys: Keys, written: str) -> bool:
         if way.entry.lang == "el":

@@ -47,6 +47,8 @@ class Misspellings:
 
     def _is_likely(self, key: str, word: str) -> bool:
         zipf = self._familiarity.zipf
+        if key[-1] == "s" and zipf(key[:-1]) >= COMMON - 0.5 and key[:-1] not in self._words:
+            return False  # the plural of a name
         return zipf(key) <= max(_UNHEARD_OF, zipf(word) - RARER_BY) and not self._familiarity.is_word(key)
 
     def _unstretch(self, key: str) -> Guess | None:
@@ -126,7 +128,9 @@ def _sound_alikes(key: str) -> set[str]:
     if len(key) > 5:  # in a shorter word, another vowel is usually another word or a name
         for at in range(1, len(key)):
             if key[at] in _VOWELS:
-                words.update(key[:at] + vowel + key[at + 1 :] for vowel in ("", *_VOWELS))
+                words.update(key[:at] + vowel + key[at + 1 :] for vowel in _VOWELS)
+                if key[at - 1] in _VOWELS:
+                    words.add(key[:at] + key[at + 1 :])
     return words
 
 

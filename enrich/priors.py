@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from enrich.familiarity import Familiarity, frequencies
+from enrich.familiarity import FAMILIAR, Familiarity, frequencies
 from enrich.patterns import Keys, Way
 from enrich.rules import BIT
 from ontology.records import Sense
@@ -15,8 +15,9 @@ _SHARE = {"main": 1.0, "common": 0.3, "rare": 0.05, "very rare": 0.005, "obsolet
 _CLUE = {"plural": 0.8, "inflection": 0.5, "variant": 0.5, "glued": 0.5, "synonym": 0.2, "short": 0.2, "related": 0.01}
 
 # Slang and insults that only a dictionary lists are seldom used more than this. If the word is much commoner,
-# its other uses make up the difference.
+# its other uses make up the difference, and more so for names, which dictionaries leave out.
 _NICHE_ZIPF = 2.7
+_OTHER_NAME = BIT["synonym"] | BIT["short"] | BIT["related"]
 
 
 def phrase_zipf(keys: Keys, familiarity: Familiarity) -> float:
@@ -47,8 +48,11 @@ def weigh(
                 rank = ranks[sense.source, sense.pos]
                 # Dictionaries list the commonest sense first; an ontology holds one meaning among many.
                 weight *= (0.05 if is_surveyed else 1) * (1 / rank if sense.kind in ("word", "concept") else 0.05)
-                if _is_niche(way, sense, rank) and zipf > _NICHE_ZIPF:
-                    share = 10 ** (_NICHE_ZIPF - zipf)
+                if _is_niche(way, sense, rank, zipf):
+                    share = min(1, 30 ** (_NICHE_ZIPF - zipf))
+                    if sense.kind == "concept" and (sense.labels or way.rules & _OTHER_NAME) and len(keys) == 1:
+                        # An ontology gives no everyday meanings, so ask whether the word has one.
+                        share *= 0.03 if zipf > 2 and familiarity.is_word(keys[0]) else 1
                     unlisted = max(unlisted, weight * (1 - share))
                     weight *= share
             yield way, sense, weight
@@ -65,8 +69,9 @@ def weigh(
             yield ways[0], None, 10 ** (zipf - own)
 
 
-def _is_niche(way: Way, sense: Sense, rank: int) -> bool:
+def _is_niche(way: Way, sense: Sense, rank: int, zipf: float) -> bool:
     if "identity" in sense.labels and not way.rules & ~BIT["plural"]:
         return False
     is_known_slur = rank == 1 and sense.kind == "word" and "slur" in sense.labels and way.form.islower()
+    is_known_slur = is_known_slur and zipf < FAMILIAR + 0.1 and not way.rules & BIT["variant"]
     return not is_known_slur and (bool(set(sense.labels) - {"dated"}) or sense.kind == "concept")

@@ -1,5 +1,6 @@
 """Ranking senses: each one's prior, moved by how well its topic and its kind suit the context."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,13 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from enrich.context import GROUP, INSULT, UNKNOWN, USES, ContextModel, Floats, Rows, Whole
+from enrich.frames import said_of_people
 from enrich.index import Index
-from enrich.readings import MOST_OPTIONS, Option, Reading
+from enrich.options import Option
+from enrich.readings import MOST_OPTIONS, UNREACHABLE, Reading
 
-# Writing "z0rp" for "zorp" makes sense only where the word might be moderated: odds of about 400 to 1.
-DISGUISE_EVIDENCE = 6.0
+# Log-odds, set by hand; docs/linking.md says how they were checked.
+PRIOR_WEIGHT = 0.7  # priors are estimates, so they count for less than they claim
+DISGUISED = 6.0  # for a loaded sense: nobody writes "z0rp" unless the word might be moderated
+NEAR_A_SLUR = 2.5  # for a loaded sense or a group's name
+SAID_OF_PEOPLE = 5.0  # for any sense that is a kind of person
 
+_MOST_USE = 2.2  # word order alone never proves an insult: "these X are awful" is said of food too
 _WORD = re.compile(r"[a-z]+(?:'t)?")
+_PERSON = re.compile(r"(?:an? )?(?:\w+,? ){0,3}(?:person|people|someone|one who|man|woman)\b", re.IGNORECASE)
 _ROLES = {"group": GROUP, "reclaimed": UNKNOWN, "insult": INSULT}
 _THING, _INSULT, _GROUP = range(len(USES))
 
@@ -24,6 +32,7 @@ class Profile(NamedTuple):
     log_priors: Floats
     topics: Whole
     uses: Rows
+    of_people: Floats
     shown: Floats
 
 
@@ -50,7 +59,9 @@ class Ranker:
         profiles = Profile(*(np.array(column)[which] for column in zip(*map(self.profile, places), strict=True)))
         is_insult = profiles.uses == _INSULT
         moves = (self.evidence(profiles, windows) * self._model.weights.mix[is_insult.view(np.uint8)]).sum(2)
-        scores = profiles.log_priors + moves + is_insult * DISGUISE_EVIDENCE * disguised[:, None]
+        scores = PRIOR_WEIGHT * profiles.log_priors + moves + DISGUISED * is_insult * disguised[:, None]
+        scores += NEAR_A_SLUR * (profiles.uses != _THING) * (windows == INSULT).any(1, keepdims=True)
+        scores += SAID_OF_PEOPLE * profiles.of_people * said_of_people(windows, self._model.weights.classes)[:, None]
         chances = np.exp(scores - scores.max(1, keepdims=True))
         chances /= chances.sum(1, keepdims=True)
         return chances, (chances * profiles.shown).sum(1)
@@ -59,21 +70,34 @@ class Ranker:
         """For each option: the two likenesses of topic, how well its kind suits the gap, and a constant."""
         evidence = np.ones((*profiles.uses.shape, 4))
         evidence[:, :, :2] = self._model.likeness(windows, profiles.topics)
-        evidence[:, :, 2] = self._model.uses(windows)[np.arange(len(windows))[:, None], profiles.uses]
+        evidence[:, :, 2] = self._model.uses(windows).clip(max=_MOST_USE)[
+            np.arange(len(windows))[:, None], profiles.uses
+        ]
         return evidence
 
     def profile(self, reading: Reading) -> Profile:
         if reading not in self._profiles:
-            options, padding = reading.options, (0, MOST_OPTIONS - len(reading.options))
-            own = {option.way.form.lower() for option in options}
-            topics = np.zeros((MOST_OPTIONS, self._model.weights.topics.shape[1]), np.float32)
-            topics[: len(options)] = [self._topic(option, own) for option in options]
-            self._profiles[reading] = Profile(
-                np.array([*np.log(reading.priors), *[-np.inf] * padding[1]]),
-                topics,
-                np.array([*map(_use, options), *[_THING] * padding[1]], np.int32),
-                np.array([*(option.show != "hide" for option in options), *[False] * padding[1]], np.float64),
+            profile = Profile(
+                np.full(MOST_OPTIONS, -np.inf),
+                np.zeros((MOST_OPTIONS, self._model.weights.topics.shape[1]), np.float32),
+                np.zeros(MOST_OPTIONS, np.int32),
+                np.zeros(MOST_OPTIONS),
+                np.zeros(MOST_OPTIONS),
             )
+            own = {option.way.form.lower() for option in reading.options}
+            for place, (option, prior) in enumerate(zip(reading.options, reading.priors, strict=True)):
+                if prior >= UNREACHABLE:
+                    profile.log_priors[place] = math.log(prior)
+                    profile.topics[place] = self._topic(option, own)
+                    profile.uses[place] = use = _use(option)
+                    profile.of_people[place] = use != _THING or bool(
+                        option.ranked and _PERSON.match(option.ranked.definition)
+                    )
+                    profile.shown[place] = option.show != "hide"
+            # A sense with no words to go by must not lose for that, so it borrows the likeliest topic.
+            if (is_blank := ~profile.topics.any(1) & np.isfinite(profile.log_priors)).any():
+                profile.topics[is_blank] = profile.topics[profile.topics.any(1).argmax()]
+            self._profiles[reading] = profile
         return self._profiles[reading]
 
     def _topic(self, option: Option, own: set[str]) -> Whole:

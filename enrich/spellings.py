@@ -24,10 +24,11 @@ class Spellings:
     def __init__(self, vocabulary: Vocabulary, familiarity: Familiarity) -> None:
         self._known = vocabulary.numbers
         self._words = vocabulary.words
+        self._targets = vocabulary.targets
         self._phrases = vocabulary.phrases
         self._zipfs = familiarity.zipfs
-        self._disguises = Disguises(vocabulary.words, vocabulary.targets, familiarity)
-        self._compounds = Compounds(vocabulary.targets, vocabulary.stems, familiarity)
+        self._disguises = Disguises(vocabulary, familiarity)
+        self._compounds = Compounds(vocabulary.targets, vocabulary.taboo, familiarity)
         self._attached = [ATTACHED[lang] for lang in familiarity.langs if lang in ATTACHED]
 
     def word(self, word: str, at: int, rules: int = 0) -> list[Token]:
@@ -89,24 +90,26 @@ class Spellings:
             return None
         if len(pieces := _SEPARATOR.split(key)) > 1:
             key = "".join(pieces)
-            if (key.isalpha() and key not in self._words) or not (joined := self._joining_rule(pieces, written)):
+            if (key.isalpha() and key not in self._targets and len(key) > len(pieces)) or not (
+                joined := self._joining_rule(pieces, written)
+            ):
                 return None
             rules |= joined
         if key in self._words:
             return key, rules
-        found = self._disguises.read(key)
+        found = self._disguises.read(key) if len(pieces) == 1 or not key.isalpha() else None
         return found and (found[0], found[1] | rules)
 
     def _joining_rule(self, pieces: list[str], written: str) -> int:
         """ "z.o.r.p", "zo-rp" and "lamp-head" are one word each; "to.me" is two, and "1.488" is a number."""
         size = sum(map(len, pieces))
-        if not any(map(str.isalpha, written)) or size < 3 or tuple(pieces) in self._phrases:
+        if not any(map(str.isalpha, written)) or size < 3 or not all(pieces) or tuple(pieces) in self._phrases:
             return 0
         if size == len(pieces):
             return BIT["spaced"]
-        if all(self._zipfs.get(piece, 0) > COMMON and len(piece) > 2 for piece in pieces):
-            return BIT["variant"] * ("." not in written)
         zipfs = [self._zipfs.get(piece, 0) for piece in pieces]
+        if min(zipfs) > COMMON and size > 5:
+            return BIT["variant"] * ("." not in written)
         is_everyday = min(zipfs) > 5 or self._zipfs.get("".join(pieces), 0) > COMMON + 1.5
         return BIT["spaced"] * (size > 3 and not is_everyday)
 

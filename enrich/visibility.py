@@ -19,23 +19,25 @@ def visibility(way: Way, sense: Sense, zipf: float, chosen: frozenset[str]) -> S
         return "define" if sense.definition and not is_everyday_group else "mark"
     if not sense.definition or sense.kind in ("general", "title") or sense.frequency == "obsolete":
         return "hide"
-    if way.rules & BIT["related"]:
+    if way.rules & BIT["related"] or (way.rules & BIT["short"] and len(way.form) < 3):
         return "hide"
     is_starter = sense.source == "starter"
     if sense.loaded:
         # Everyone knows what "snob" means, and it is aimed at no group.
-        is_everyday_insult = zipf >= FAMILIAR - 0.5 and sense.labels[0] == "derogatory" and not sense.targets
+        is_everyday_insult = (
+            zipf >= FAMILIAR - 0.5 and sense.labels[0] in ("derogatory", "offensive") and not sense.targets
+        )
         return "hide" if is_everyday_insult and not is_starter else "define"
     if "identity" in sense.labels:
         return "mark" if zipf >= FAMILIAR else "define"
     if {"slang", "vulgar"} & set(sense.labels):
         is_hidden_meaning = is_starter and sense.frequency not in ("", "main")
-        return "define" if zipf < FAMILIAR or is_hidden_meaning else "hide"
-    if is_starter:
-        # A lone plain word is there to be explained. A plain phrase only keeps its words from being misread.
-        return (
-            "define"
-            if zipf < FAMILIAR - 0.5 and not any(other.labels for other in way.senses) and way.form.isalpha()
-            else "hide"
+        # A dictionary lists slang for many an ordinary word, and it is seldom what a post means.
+        is_afterthought = (
+            not is_starter and sense.kind == "word" and not {"slang", "vulgar"} & set(way.senses[0].labels)
         )
+        return "define" if (zipf < FAMILIAR and not is_afterthought) or is_hidden_meaning else "hide"
+    if is_starter:
+        # A term with only plain senses is there to be explained, unless it is an everyday one.
+        return "define" if zipf < FAMILIAR and not any(other.labels for other in way.senses) else "hide"
     return "define" if sense.kind == "concept" and zipf < FAMILIAR - 0.5 else "hide"

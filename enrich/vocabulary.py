@@ -14,7 +14,7 @@ class Vocabulary:
     phrases: every pattern
     words:   the tokens that may be written in leet, stretched and so on
     targets: the terms for which we also guess at missing letters or glued neighbours
-    stems:   the loaded terms, on which other words may be built
+    taboo:   the targets that are mostly loaded or vulgar, which people mask and build other words on
     """
 
     def __init__(self, patterns: Patterns, familiarity: Familiarity, chosen: frozenset[str]) -> None:
@@ -23,7 +23,7 @@ class Vocabulary:
         self.phrases = patterns.ways.keys()
         self.words: dict[str, None] = {}
         self.targets: dict[str, None] = {}
-        self.stems: dict[str, None] = {}
+        self.taboo: dict[str, None] = {}
         for phrase, ways in patterns.ways.items():
             near = [way for way in ways if not way.rules & _DISTANT and _is_explained(way, chosen)]
             if not near:
@@ -34,8 +34,8 @@ class Vocabulary:
                 zipf = familiarity.zipf(word)
                 if any(_is_target(way, zipf, chosen) for way in near):
                     self.targets[word] = None
-                    if any(way.senses[0].loaded for way in near):
-                        self.stems[word] = None
+                    if any(_is_taboo(way, chosen) for way in near):
+                        self.taboo[word] = None
 
 
 def _is_explained(way: Way, chosen: frozenset[str]) -> bool:
@@ -43,10 +43,23 @@ def _is_explained(way: Way, chosen: frozenset[str]) -> bool:
 
 
 def _is_target(way: Way, zipf: float, chosen: frozenset[str]) -> bool:
-    """Someone chose the term; or a dictionary's first sense is loaded and the word is in some use."""
-    if any(sense.source in chosen or (sense.source == "starter" and sense.labels) for sense in way.senses):
-        return not way.form.isupper() and (
-            not way.rules & BIT["inflection"] or zipf > 0 or way.senses[0].source in chosen
+    """The user chose the term; or it is in some use, since a guess at an unheard-of spelling is mostly wrong."""
+    if way.form.isupper():
+        return False
+    if any(sense.source in chosen for sense in way.senses):
+        return True
+    if any(sense.source == "starter" and sense.labels for sense in way.senses):
+        return (
+            zipf >= 1.5
+            or len(way.form) > 7
+            or (way.form == way.entry.term and len(way.form) > 4 and not way.rules & BIT["inflection"])
         )
-    first = way.senses[0]
-    return (first.loaded or "vulgar" in first.labels) and first.frequency == "" and zipf >= COMMON - 0.5
+    return _is_taboo(way, chosen) and not way.senses[0].frequency and zipf >= COMMON - 0.5
+
+
+def _is_taboo(way: Way, chosen: frozenset[str]) -> bool:
+    surveyed = (
+        sense for sense in way.senses if sense.source == "starter" and sense.frequency in ("", "main", "common")
+    )
+    usual = list(surveyed) or way.senses[:1]
+    return any(sense.source in chosen or sense.loaded or "vulgar" in sense.labels for sense in usual)

@@ -18,7 +18,7 @@ from workspace.settings import Source
 
 def merge(sources: Iterable[tuple[Source, Records]]) -> Contents:
     """The result does not depend on the order in which the sources were added."""
-    terms: dict[str, tuple[str, str]] = {}
+    terms: dict[str, tuple[tuple[bool, ...], str, str]] = {}
     senses: dict[str, dict[str, Sense]] = {}
     concepts: dict[tuple[str, str], Concept] = {}
     credits = []
@@ -30,8 +30,9 @@ def merge(sources: Iterable[tuple[Source, Records]]) -> Contents:
                 concepts[source.name, record.iri] = replace(record, source=source.name)
             elif term := tidy(record.term):
                 entry = entry_id(record.lang, term)
-                if entry not in terms or (term.islower() and source.kind == "wiktionary"):
-                    terms[entry] = term, record.lang
+                # The user's spelling is shown, else the starter's, else one in small letters.
+                spelling = (source.kind != "lexicon", source.kind != "starter", not term.islower()), term, record.lang
+                terms[entry] = min(terms.get(entry, spelling), spelling)
                 known = senses.setdefault(entry, {})
                 for sense in record.senses:
                     sense = finish_sense(sense, entry, source.name, license)
@@ -40,7 +41,9 @@ def merge(sources: Iterable[tuple[Source, Records]]) -> Contents:
         if not count:
             raise GlossatorError(f"The source {source.name!r} gave no terms: check its location and --lang.")
         credits.append(Credit(source.name, source.kind, kind.title, kind.url, license, count))
-    entries = (Entry(*terms[entry], link_equivalents(list(senses[entry].values())), entry) for entry in sorted(terms))
+    entries = (
+        Entry(*terms[entry][1:], link_equivalents(list(senses[entry].values())), entry) for entry in sorted(terms)
+    )
     return Contents(tuple(credits), tuple(entries), tuple(concepts[key] for key in sorted(concepts)))
 
 

@@ -22,6 +22,7 @@ from training.slots import Slot, slots
 from training.topics import topic_vectors
 from training.uses import train_uses
 from training.vectors import common_words, encode
+from training.word_classes import word_classes
 from workspace.folder import Workspace
 
 
@@ -40,11 +41,18 @@ def main(data: Path, workspace: Path) -> None:
     posts, dictionary = list(corpora.posts(data)), corpora.dictionary(data)
     topics = topic_vectors(vectors, zipfs, rows, dictionary)
 
+    classes = word_classes(dictionary)
+    letters = "--PP" + "".join(classes.get(word, "-") for word in words)
+
     senses = (sense for record in dictionary for sense in record.senses if "obsolete" not in sense.tags)
     examples = [corpora.Text(example.text, "wiktionary") for sense in senses for example in sense.examples]
-    gaps = slots(posts + examples, dictionary, index, row)
+    gaps = slots(posts + examples, classes, index, row)
     seen, for_mix, for_test = ([slot for slot in gaps if _fold(slot) in folds] for folds in (range(6), (6, 7), (8, 9)))
-    arrays = {"topics": topics, **train_uses(vectors, rows["people"], seen)}
+    arrays = {
+        "topics": topics,
+        "classes": np.frombuffer(letters.encode(), np.uint8),
+        **train_uses(vectors, rows["people"], seen),
+    }
 
     ranker = Ranker(index, ContextModel(rows, Weights(**arrays, mix=np.zeros(3))))
     readings = (index.reading(keys, keys[0]) for keys in index.patterns.ways if len(keys) == 1)

@@ -12,6 +12,8 @@ from enrich.readings import Reading
 from training.slots import Slot
 
 INSULT = USES.index("insult")
+# The gaps' labels are noisy, which shrinks fitted weights. Set by hand, with the constants of enrich/ranking.py.
+CONFIDENCE = 1.8
 
 
 def evidence(slots: list[Slot], ranker: Ranker, ambiguous: list[Reading]) -> tuple[Floats, Floats]:
@@ -28,7 +30,11 @@ def evidence(slots: list[Slot], ranker: Ranker, ambiguous: list[Reading]) -> tup
         for reading, loaded in ((slot.reading, is_loaded), (random.choice(ambiguous), not is_loaded)):
             profile = ranker.profile(reading)
             found = ranker.evidence(profile._make(part[None] for part in profile), slot.window[None])[0]
-            places = [place for place, option in enumerate(reading.options) if option.loaded == loaded]
+            places = [
+                place
+                for place, option in enumerate(reading.options)
+                if option.loaded == loaded and profile.log_priors[place] > -np.inf
+            ]
             if places:
                 place = max(places, key=lambda place: profile.log_priors[place] + 5 * found[place, :2].sum())
                 best[loaded] = found[place]
@@ -62,4 +68,4 @@ def balanced_accuracy(features: Floats, truths: Floats, mix: Floats) -> float:
 
 def by_kind(mix: Floats) -> Floats:
     """A row of weights for plain senses and one for loaded. A group's name weighs its use as an insult does."""
-    return np.array([[mix[0], mix[1], mix[4], 0], mix[2:]])
+    return CONFIDENCE * np.array([[mix[0], mix[1], mix[4], 0], mix[2:]])

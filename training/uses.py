@@ -10,7 +10,7 @@ from enrich.context import AROUND, FAR, GROUP, INSULT, NEAR, USES
 from training.slots import Slot
 
 TRAITS, TONES, HIDDEN = 16, 8, 48
-EPOCHS = 8
+EPOCHS = 6
 BATCH = 512
 
 

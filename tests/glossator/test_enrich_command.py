@@ -8,7 +8,13 @@ import spacy
 from api.app import create_app
 from glossator import Enricher
 
-POSTS = 'ID,Tweet,label\n007,those z0rps,hate\n,NA,none\n1269431928295391232,"=<script>alert(1)</script> glim\r\nfolk",x\n4,,\n'
+POSTS = """ID,Tweet,label
+007,those z0rps,hate
+,NA,none
+1269431928295391232,"=<script>alert(1)</script> glim\r
+folk",x
+4,,
+"""
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 

@@ -18,7 +18,8 @@ ONTOLOGY = """<?xml version="1.0"?>
 <owl:Class rdf:about="OBOGSSO_000139"><rdfs:label>slang</rdfs:label></owl:Class>
 <owl:Class rdf:about="OBOX_1"><rdfs:label>misogynistic slur</rdfs:label>
   <rdfs:subClassOf rdf:resource="OBOGSSO_003205"/></owl:Class>
-<owl:Class rdf:about="OBOX_2"><rdfs:label xml:lang="en">lamp</rdfs:label><rdfs:comment>It gives light.</rdfs:comment></owl:Class>
+<owl:Class rdf:about="OBOX_2"><rdfs:label xml:lang="en">lamp</rdfs:label>
+  <rdfs:comment>It gives light.</rdfs:comment></owl:Class>
 <owl:Class rdf:about="OBOX 3"><rdfs:label>broken</rdfs:label></owl:Class>
 <owl:NamedIndividual rdf:about="OBOX_4">
   <rdf:type rdf:resource="OBOX_1"/><rdf:type rdf:resource="OBOGSSO_000139"/>

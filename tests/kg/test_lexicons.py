@@ -28,7 +28,8 @@ def test_a_table_as_people_write_it(tmp_path):
     [entry] = read(
         tmp_path / "a.csv",
         "Our terms\n\nTerm;Meaning;Labels;Targets;Forms;Language\n"
-        ' zorp ;Invented.;"Sometimes pejorative; Ethnic slur";"Migrants and refugees; Moon people";"zorpe; xorp";EN-GB\n',
+        ' zorp ;Invented.;"Sometimes pejorative; Ethnic slur";"Migrants and refugees; Moon people";'
+        '"zorpe; xorp";EN-GB\n',
     )
     [sense] = entry.senses
     assert (entry.term, entry.lang, sense.labels, sense.qualifier) == (

@@ -42,6 +42,7 @@ def read(tmp_path, name, content, **options):
         ("title.csv", "Posts, March\n\n" + CLEAN),
         ("notes.csv", "Exported,2024-03-01\nBy,the archive\n" + CLEAN),
         ("empty-rows.csv", CLEAN.replace("\n1", "\n\n,\n  \n1") + ",\n\n"),
+        ("fenced.csv", f"```csv\n{CLEAN}```\n"),
         ("trailing.csv", CLEAN.replace("\n", ",\n")),
         ("packed.csv.gz", gzip.compress(CLEAN.encode())),
         ("packed-unnamed", gzip.compress(LINES.encode())),

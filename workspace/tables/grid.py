@@ -52,7 +52,7 @@ def _column_names(header: list[str], below: list[list[str]]) -> list[str]:
 def _rows(columns: list[str], numbered: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     width = len(columns)
     for number, cells in numbered:
-        if not any(map(str.strip, cells)):
+        if not any(map(str.strip, cells)) or cells == ["```"]:  # a table copied from a chat keeps its fence
             continue
         problem = ""
         if len(cells) < width:

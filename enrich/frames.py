@@ -1,0 +1,30 @@
+"""Sentence patterns in which a term is plainly said of people.
+
+A window is spelt as one letter a word: P a person or group, c "is" or "are", s "'s", d "a" or "a bunch of",
+a an adjective, n or ? another noun, - anything else.
+"""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enrich.context import FAR, Rows
+
+_REACH = 7
+_FRAMES = re.compile(
+    rb"P(?:c|s(?=a*d))[da]{0,4}_(?![Pn?s])"  # "they said women are X", but not "she is an X lover"
+    rb"|_ca*d[da]{0,3}P(?![Pn?s])"  # "Xs are a bunch of fools", but not "X is a man's best friend"
+)
+
+
+def said_of_people(windows: Rows, classes: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    width = 2 * _REACH + 2
+    letters = np.empty((len(windows), width), np.uint8)
+    letters[:, :_REACH] = classes[windows[:, FAR - _REACH : FAR]]
+    letters[:, _REACH] = ord("_")
+    letters[:, _REACH + 1 : -1] = classes[windows[:, FAR : FAR + _REACH]]
+    letters[:, -1] = ord("\n")
+    found = np.zeros(len(windows), bool)
+    found[[frame.start() // width for frame in _FRAMES.finditer(letters.tobytes())]] = True
+    return found

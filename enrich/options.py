@@ -1,0 +1,91 @@
+"""The senses of a written form as a reader would see them: each meaning once, with its prior and visibility."""
+
+import msgspec
+
+from enrich.familiarity import Familiarity
+from enrich.patterns import Keys, Way
+from enrich.priors import weigh
+from enrich.visibility import visibility
+from enrich.words import term_keys
+from ontology.labels import in_order
+from ontology.posts import RankedSense, Show
+from ontology.records import Sense
+
+_EVERYDAY = 7.0
+
+
+class Option(msgspec.Struct, gc=False, eq=False):
+    """A sense as a reader would see it, with those that say the same. No `senses` is an unlisted ordinary use."""
+
+    way: Way
+    senses: list[Sense]
+    prior: float
+    show: Show = "hide"
+    loaded: bool = False
+    ranked: RankedSense | None = None
+
+
+def list_options(
+    keys: Keys, ways: list[Way], familiarity: Familiarity, chosen: frozenset[str], holds_term: bool
+) -> list[Option]:
+    """Likeliest first. `holds_term` says that this is a phrase with another term inside it."""
+    weighed = sorted(weigh(keys, ways, familiarity, chosen), key=lambda item: -item[2])
+    present = {sense.id for _, sense, _ in weighed if sense}
+    options: dict[str, Option] = {}
+    seen = set()
+    for way, sense, weight in weighed:
+        if sense is None:
+            options.setdefault("", Option(way, [], 0)).prior += weight
+        elif sense.id not in seen:
+            seen.add(sense.id)
+            leader = sense.same_as if sense.same_as in present else sense.id
+            option = options.setdefault(leader, Option(way, [], 0))
+            option.prior += weight
+            option.senses.insert(0 if sense.id == leader else len(option.senses), sense)
+    for option in options.values():
+        if option.senses:
+            _describe(option, _term_zipf(keys, option.way, familiarity, holds_term), chosen)
+    return sorted(_without_blanks(list(options.values()), chosen), key=lambda option: -option.prior)
+
+
+def _term_zipf(keys: Keys, way: Way, familiarity: Familiarity, holds_term: bool) -> float:
+    """A reader who knows a word knows its plural. A phrase with a label is taken to be unfamiliar."""
+    if len(keys) > 1 and any(set(sense.labels) - {"identity", "dated"} for sense in way.senses):
+        return 0
+    if " " in way.form.replace("-", " ") and any(
+        sense.source == "starter" and not sense.labels for sense in way.senses
+    ):
+        return _EVERYDAY if holds_term else 0  # "guinea pig" is listed only to keep its words from being misread
+    return max(min(map(familiarity.zipf, words), default=0) for words in (keys, term_keys(way.form)))
+
+
+def _describe(option: Option, zipf: float, chosen: frozenset[str]) -> None:
+    lead = option.senses[0]
+    shows = {visibility(option.way, sense, zipf, chosen) for sense in option.senses}
+    option.show = "define" if "define" in shows else "mark" if "mark" in shows else "hide"
+    option.loaded = lead.loaded
+    labels = in_order(label for sense in option.senses for label in sense.labels if sense is lead or label != "dated")
+    targets = tuple(dict.fromkeys(target for sense in option.senses for target in sense.targets))
+    option.ranked = RankedSense(
+        lead.id, lead.definition, labels, lead.qualifier, targets, 0, lead.source, lead.url, lead.license,
+        model_written=lead.source == "starter",
+    )  # fmt: skip
+
+
+def _without_blanks(options: list[Option], chosen: frozenset[str]) -> list[Option]:
+    """A sense with no definition lends its weight to one of its kind that has."""
+    kept = []
+    for option in options:
+        is_blank = option.ranked is not None and not option.ranked.definition
+        heirs = [
+            other for other in options if other.loaded == option.loaded and other.ranked and other.ranked.definition
+        ]
+        if not (is_blank and heirs):
+            kept.append(option)
+        elif (
+            option.senses[0].source in chosen or option.senses[0].ruling
+        ):  # the user listed the word, so it is at least underlined
+            heirs[0].prior += option.prior
+            for heir in heirs:
+                heir.show = "mark" if heir.show == "hide" else heir.show
+    return kept
