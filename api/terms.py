@@ -99,5 +99,5 @@ def _term(entry: Entry) -> Term:
 def _sense(sense: Sense) -> TermSense:
     return TermSense(
         *(sense.id, sense.definition, sense.pos, sense.labels, sense.qualifier, sense.targets),
-        *(sense.source, sense.url, sense.license, sense.source == "starter", sense.same_as),
+        *(sense.source, sense.url, sense.license, sense.model_written, sense.same_as),
     )

@@ -23,6 +23,8 @@ NEAR = 3  # words on each side whose order matters
 AROUND = 10  # words on each side that set the tone
 FAR = 20  # words on each side that set the topic
 _LENGTH = 100  # of a topic vector
+_VAGUE = 2 * _LENGTH  # added to a window's length, so that a few empty words are like no topic
+_MOST_USE = 2.2  # word order alone never proves an insult: "these X are awful" is said of food too
 USES = ("thing", "insult", "group")
 
 
@@ -56,7 +58,7 @@ class ContextModel:
         words = self.weights.topics[windows].astype(np.float32)
         products = topics @ words.transpose(0, 2, 1)
         total = (np.ones(2 * FAR, np.float32) @ words).astype(np.float64)
-        size = np.maximum(np.sqrt(np.einsum("ij,ij->i", total, total)), 1)[:, None]
+        size = np.sqrt(np.einsum("ij,ij->i", total, total) + _VAGUE**2)[:, None]
         whole, likest = products.sum(2, dtype=np.float64) / size, products.max(2).astype(np.float64) / _LENGTH
         return np.stack([whole, likest], 2) / _LENGTH
 
@@ -68,7 +70,7 @@ class ContextModel:
         tone = weights.tones[around].sum(1) / np.sqrt((around > GROUP).sum(1, keepdims=True) + 4)
         hidden = np.maximum(np.hstack([near, tone]) @ weights.hidden + weights.hidden_bias, 0)
         logits: Floats = hidden @ weights.output + weights.output_bias
-        return logits - logits[:, :1]
+        return np.minimum(logits - logits[:, :1], _MOST_USE)
 
 
 def windows(rows: Rows, posts: Rows, firsts: Rows, lasts: Rows) -> Rows:

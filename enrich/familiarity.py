@@ -28,6 +28,14 @@ class Familiarity:
         """The word's frequency in the language where it is commonest; 0 if unknown."""
         return self.zipfs.get(key, 0)
 
+    def begins_commoner_word(self, key: str) -> bool:
+        bar = max(self.zipf(key) + 1.5, 5)
+        return any(word.startswith(key) for word, zipf in self._everyday if zipf >= bar)
+
+    @functools.cached_property
+    def _everyday(self) -> list[tuple[str, float]]:
+        return [(word, zipf) for word, zipf in self.zipfs.items() if zipf >= 5]
+
     def is_word(self, key: str) -> bool:
         """Frequency lists hold typos and abbreviations too, so this asks a spelling dictionary."""
         return any(key in _dictionary(lang) for lang in self.langs)

@@ -49,7 +49,7 @@ class Index:
 
     def reading_of(self, keys: Keys, ways: list[Way]) -> Reading:
         inner = (way for word in term_keys(ways[0].form) for way in self.patterns.ways.get((word,), ()))
-        holds_term = any(sense.labels and sense.source == "starter" for way in inner for sense in way.senses)
+        holds_term = any(sense.labels and sense.model_written for way in inner for sense in way.senses)
         return Reading(keys, list_options(keys, ways, self.familiarity, self._chosen, holds_term))
 
     def role(self, key: str) -> Role:

@@ -1,22 +1,26 @@
 """From texts to their mentions: split, match, rank, decide."""
 
+import functools
+import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 
 from enrich.context import load_model, windows
+from enrich.enclosures import add_enclosures, enclosure_pattern
 from enrich.index import Index
 from enrich.matcher import Candidate, Matcher
 from enrich.ranking import Ranker
-from enrich.readings import MOST_OPTIONS, UNSURE, Verdict
+from enrich.readings import MOST_OPTIONS, Verdict, verdict
 from enrich.rules import DELIBERATE, names
 from enrich.stream import BETWEEN_POSTS, Stream, Tokens
 from kg.snapshot import Snapshot
 from ontology.posts import Mention
 
-_AT_ONCE = 128  # candidates ranked together, which bounds the memory
+_AT_ONCE = 128  # candidates ranked together: few enough to stay in the processor's cache
+_CUT_OFF = re.compile(r"(?:…|&#8230;|&hellip;)\s*(?:https?://\S+\s*)?\Z")
 
 
 class Linker:
@@ -28,94 +32,73 @@ class Linker:
         self._stream = Stream(index, self._ranker.row)
         self._matchers: dict[bool, Matcher] = {}
         self._enclosures = [
-            (_enclosed(*marks), len(marks[0]), index.reading_of(marks, [way]))
+            (enclosure_pattern(*marks), len(marks[0]), index.reading_of(marks, [way]))
             for marks, way in index.patterns.enclosures.items()
         ]
 
     def link(self, texts: Sequence[str], hidden_too: bool) -> list[list[Mention]]:
         if hidden_too not in self._matchers:
             self._matchers[hidden_too] = Matcher(self._index, hidden_too=hidden_too)
-        text = BETWEEN_POSTS.join(texts)
-        origins = list(accumulate((len(part) + len(BETWEEN_POSTS) for part in texts), initial=0))
-        tokens = self._stream.read(text)
+        joined = BETWEEN_POSTS.join(texts)
+        tokens = self._stream.read(joined)
         mentions: list[list[Mention]] = [[] for _ in texts]
-        if candidates := self._matchers[hidden_too](text, tokens):
-            post = 0
-            for start, end, rules, verdict in self._judge(candidates, tokens, origins, hidden_too):
-                while start >= origins[post + 1]:
-                    post += 1
-                mentions[post].append(_mention(texts[post], start - origins[post], end - origins[post], rules, verdict))
+        if candidates := self._matchers[hidden_too](joined, tokens):
+            self._judge(texts, tokens, candidates, mentions, hidden_too)
         for pattern, opening, reading in self._enclosures:
-            verdict = reading.usual_verdict(hidden_too)
-            if (hidden_too or verdict.show != "hide") and pattern.search(text):
-                for part, found in zip(texts, mentions, strict=True):
-                    _add_enclosures(part, found, pattern, opening, verdict)
+            if pattern.search(joined) and (
+                (found := verdict(reading, reading.usual, hidden_too)).show != "hide" or hidden_too
+            ):
+                for text, others in zip(texts, mentions, strict=True):
+                    add_enclosures(text, others, pattern, opening, functools.partial(_mention, text, 0, found))
         return mentions
 
     def _judge(
-        self, candidates: list[Candidate], tokens: Tokens, origins: list[int], hidden_too: bool
-    ) -> Iterator[tuple[int, int, int, Verdict]]:
-        first_list, last_list, readings = zip(*candidates, strict=True)
-        firsts, lasts = np.array(first_list), np.array(last_list)
-        rules = np.bitwise_or.reduceat(np.append(tokens.rules, 0), np.column_stack([firsts, lasts]).ravel())[::2]
-        verdicts: list[Verdict | None] = [None] * len(candidates)
-        unsettled = []
-        for place, reading in enumerate(readings):
+        self,
+        texts: Sequence[str],
+        tokens: Tokens,
+        candidates: list[Candidate],
+        mentions: list[list[Mention]],
+        hidden_too: bool,
+    ) -> None:
+        origins = list(accumulate((len(text) + len(BETWEEN_POSTS) for text in texts), initial=0))
+        starts, ends, all_rules = memoryview(tokens.starts), memoryview(tokens.ends), memoryview(tokens.rules)
+        rules = [functools.reduce(operator.or_, all_rules[first:last]) for first, last, _ in candidates]
+        chances = self._chances(tokens, origins, candidates, rules)
+        post = at = 0
+        for (first, last, reading), rule in zip(candidates, rules, strict=True):
             if reading.needs_context:
-                unsettled.append(place)
+                found = verdict(reading, chances[at : at + MOST_OPTIONS], hidden_too)
+                at += MOST_OPTIONS
             else:
-                verdicts[place] = reading.usual_verdict(hidden_too)
-        if unsettled:
-            posts = np.searchsorted(origins, tokens.starts, "right").astype(np.int32)
-            contexts = windows(tokens.rows, posts, firsts[unsettled], lasts[unsettled])
-            disguised = (rules[unsettled] & DELIBERATE > 0).astype(np.float64)
-            for at in range(0, len(unsettled), _AT_ONCE):
-                part = slice(at, at + _AT_ONCE)
-                chances, shown = self._ranker.rank(
-                    [readings[i] for i in unsettled[part]], contexts[part], disguised[part]
-                )
-                # A sense can lead with less than half the chance, but never with less than this.
-                worth = np.flatnonzero(hidden_too | (shown >= UNSURE[0] / MOST_OPTIONS))
-                for row, each in zip(worth.tolist(), chances[worth].tolist(), strict=True):
-                    place = unsettled[at + row]
-                    verdicts[place] = readings[place].verdict(each, hidden_too)
-        spans = zip(
-            tokens.starts[firsts].tolist(), tokens.ends[lasts - 1].tolist(), rules.tolist(), verdicts, strict=True
-        )
-        for start, end, rule, verdict in spans:
-            if verdict and (hidden_too or verdict.show != "hide"):
-                yield start, end, rule, verdict
+                found = verdict(reading, reading.usual, hidden_too)
+            if hidden_too or found.show != "hide":
+                while starts[first] >= origins[post + 1]:
+                    post += 1
+                text, start, end = texts[post], starts[first] - origins[post], ends[last - 1] - origins[post]
+                # A site that shortens a post may cut a word to look like a term: "think abo…".
+                if not (
+                    _CUT_OFF.match(text, end) and self._index.familiarity.begins_commoner_word(text[start:end].lower())
+                ):
+                    mentions[post].append(_mention(text, rule, found, start, end))
+
+    def _chances(self, tokens: Tokens, origins: list[int], candidates: list[Candidate], rules: list[int]) -> bytes:
+        """The options' chances for each candidate that needs its context, end to end."""
+        unsettled = [
+            (*candidate, rule & DELIBERATE > 0)
+            for candidate, rule in zip(candidates, rules, strict=True)
+            if candidate[2].needs_context
+        ]
+        if not unsettled:
+            return b""
+        firsts, lasts, readings, disguised = zip(*unsettled, strict=True)
+        posts = np.searchsorted(origins, tokens.starts, "right").astype(np.int32)
+        contexts = windows(tokens.rows, posts, np.array(firsts), np.array(lasts))
+        parts = (slice(at, at + _AT_ONCE) for at in range(0, len(readings), _AT_ONCE))
+        return b"".join(self._ranker.rank(readings[part], contexts[part], disguised[part]) for part in parts)
 
 
-def _mention(text: str, start: int, end: int, rules: int, verdict: Verdict) -> Mention:
-    entry, rule_names = verdict.way.entry, names(rules | verdict.way.rules)
+def _mention(text: str, rules: int, found: Verdict, start: int, end: int) -> Mention:
+    entry, rule_names = found.way.entry, names(rules | found.way.rules)
     return Mention(
-        start, end, text[start:end], entry.term, entry.id, rule_names, verdict.show, verdict.ambiguous, verdict.senses
+        start, end, text[start:end], entry.term, entry.id, rule_names, found.show, found.ambiguous, found.senses
     )
-
-
-def _enclosed(opening: str, closing: str) -> re.Pattern[str]:
-    inside = f"[^{re.escape(opening + closing)}\\n\\0]"
-    return re.compile(f"{re.escape(opening)}(?={inside}{{0,3}}\\w){inside}{{1,80}}{re.escape(closing)}")
-
-
-def _add_enclosures(
-    text: str, mentions: list[Mention], pattern: re.Pattern[str], opening: int, verdict: Verdict
-) -> None:
-    """Mentions never overlap, so marks around a term are linked on their opening half alone."""
-    found = list(pattern.finditer(text))
-    if not found:
-        return
-    taken = bytearray(len(text))
-    for mention in mentions:
-        if mention.show != "hide":
-            taken[mention.start : mention.end] = b"\1" * len(mention.text)
-    added = []
-    for marks in found:
-        start, end = marks.span()
-        end = end if taken.find(1, start, end) < 0 else start + opening
-        if taken.find(1, start, end) < 0:
-            added.append(_mention(text, start, end, 0, verdict))
-            taken[start:end] = b"\1" * (end - start)
-    kept = [mention for mention in mentions if mention.show != "hide" or not taken[mention.start]]
-    mentions[:] = sorted(kept + added, key=lambda mention: mention.start)

@@ -52,9 +52,7 @@ def _term_zipf(keys: Keys, way: Way, familiarity: Familiarity, holds_term: bool)
     """A reader who knows a word knows its plural. A phrase with a label is taken to be unfamiliar."""
     if len(keys) > 1 and any(set(sense.labels) - {"identity", "dated"} for sense in way.senses):
         return 0
-    if " " in way.form.replace("-", " ") and any(
-        sense.source == "starter" and not sense.labels for sense in way.senses
-    ):
+    if " " in way.form.replace("-", " ") and any(sense.model_written and not sense.labels for sense in way.senses):
         return _EVERYDAY if holds_term else 0  # "guinea pig" is listed only to keep its words from being misread
     return max(min(map(familiarity.zipf, words), default=0) for words in (keys, term_keys(way.form)))
 
@@ -68,7 +66,7 @@ def _describe(option: Option, zipf: float, chosen: frozenset[str]) -> None:
     targets = tuple(dict.fromkeys(target for sense in option.senses for target in sense.targets))
     option.ranked = RankedSense(
         lead.id, lead.definition, labels, lead.qualifier, targets, 0, lead.source, lead.url, lead.license,
-        model_written=lead.source == "starter",
+        model_written=lead.model_written,
     )  # fmt: skip
 
 

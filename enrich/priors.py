@@ -36,7 +36,7 @@ def weigh(
     if any(sense.ruling == "lead" for sense in senses):
         yield from ((way, sense, 1 if sense.ruling == "lead" else 1e-12) for way in ways for sense in way.senses)
         return
-    is_surveyed = any(sense.source == "starter" or (sense.source in chosen and sense.frequency) for sense in senses)
+    is_surveyed = any(sense.model_written or (sense.source in chosen and sense.frequency) for sense in senses)
     unlisted = 0.0
     for way in ways:
         clue = min((share for rule, share in _CLUE.items() if way.rules & BIT[rule]), default=1.0)
@@ -44,7 +44,7 @@ def weigh(
         for sense in way.senses:
             ranks[sense.source, sense.pos] += 1
             weight = clue * _SHARE.get(sense.frequency, 1.0)
-            if sense.source != "starter" and sense.source not in chosen and not sense.ruling:
+            if not sense.model_written and sense.source not in chosen and not sense.ruling:
                 rank = ranks[sense.source, sense.pos]
                 # Dictionaries list the commonest sense first; an ontology holds one meaning among many.
                 weight *= (0.05 if is_surveyed else 1) * (1 / rank if sense.kind in ("word", "concept") else 0.05)

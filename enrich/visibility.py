@@ -21,7 +21,7 @@ def visibility(way: Way, sense: Sense, zipf: float, chosen: frozenset[str]) -> S
         return "hide"
     if way.rules & BIT["related"] or (way.rules & BIT["short"] and len(way.form) < 3):
         return "hide"
-    is_starter = sense.source == "starter"
+    is_starter = sense.model_written
     if sense.loaded:
         # Everyone knows what "snob" means, and it is aimed at no group.
         is_everyday_insult = (

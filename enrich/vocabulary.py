@@ -48,7 +48,7 @@ def _is_target(way: Way, zipf: float, chosen: frozenset[str]) -> bool:
         return False
     if any(sense.source in chosen for sense in way.senses):
         return True
-    if any(sense.source == "starter" and sense.labels for sense in way.senses):
+    if any(sense.model_written and sense.labels for sense in way.senses):
         return (
             zipf >= 1.5
             or len(way.form) > 7
@@ -58,8 +58,6 @@ def _is_target(way: Way, zipf: float, chosen: frozenset[str]) -> bool:
 
 
 def _is_taboo(way: Way, chosen: frozenset[str]) -> bool:
-    surveyed = (
-        sense for sense in way.senses if sense.source == "starter" and sense.frequency in ("", "main", "common")
-    )
+    surveyed = (sense for sense in way.senses if sense.model_written and sense.frequency in ("", "main", "common"))
     usual = list(surveyed) or way.senses[:1]
     return any(sense.source in chosen or sense.loaded or "vulgar" in sense.labels for sense in usual)

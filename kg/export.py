@@ -91,7 +91,7 @@ def _rows(snapshot: Snapshot) -> Iterator[list[Cell]]:
         for sense in entry.senses:
             labels = ";".join(f"{sense.qualifier} {label}".strip() for label in sense.labels)
             forms = ";".join(form.text for form in sense.forms if form.kind != "related")
-            model_written = "yes" if sense.source == "starter" else "no"
+            model_written = "yes" if sense.model_written else "no"
             yield [
                 *(entry.term, sense.definition, labels, ";".join(sense.targets), forms, entry.lang, sense.url),
                 *(sense.pos, sense.frequency, sense.source, sense.license, model_written, sense.id, sense.same_as),

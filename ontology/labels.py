@@ -15,6 +15,7 @@ Frequency = Literal["", "main", "common", "rare", "very rare", "obsolete"]
 # or the title of a work or event.
 Kind = Literal["word", "concept", "general", "title"]
 
+_LOADED = frozenset(LOADED)
 _OTHER_NAMES = {
     "pejorative": "derogatory",
     "disparaging": "derogatory",
@@ -45,4 +46,4 @@ def in_order(labels: Iterable[str]) -> tuple[str, ...]:
 
 
 def is_loaded(labels: Iterable[str]) -> bool:
-    return any(label in LOADED for label in labels)
+    return not _LOADED.isdisjoint(labels)

@@ -94,7 +94,7 @@ def _sense_values(sense: Sense, lang: str) -> Iterator[tuple[NamedNode, NamedNod
         yield prov.wasDerivedFrom, NamedNode(sense.url)
     elif sense.url:
         yield dcterms.bibliographicCitation, literal(sense.url)
-    if sense.source == "starter":
+    if sense.model_written:
         yield gl.modelWritten, Literal(True)
     if is_iri(sense.concept):
         yield ontolex.reference, NamedNode(sense.concept)

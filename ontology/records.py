@@ -42,6 +42,10 @@ class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def loaded(self) -> bool:
         return is_loaded(self.labels)
 
+    @property
+    def model_written(self) -> bool:
+        return self.source == "starter"
+
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """A term in one language. Readers may yield a term many times; the build joins them and fills `id`."""

@@ -54,11 +54,12 @@ def main(data: Path, workspace: Path) -> None:
         **train_uses(vectors, rows["people"], seen),
     }
 
-    ranker = Ranker(index, ContextModel(rows, Weights(**arrays, mix=np.zeros(3))))
+    model = ContextModel(rows, Weights(**arrays, mix=np.zeros((2, 4))))
+    ranker = Ranker(index, model)
     readings = (index.reading(keys, keys[0]) for keys in index.patterns.ways if len(keys) == 1)
     ambiguous = [reading for reading in readings if reading and 0.004 < reading.loaded_share < 0.9]
-    mix = fit_mix(*evidence(for_mix, ranker, ambiguous))
-    features, truths = evidence(for_test, ranker, ambiguous)
+    mix = fit_mix(*evidence(for_mix, model, ranker, ambiguous))
+    features, truths = evidence(for_test, model, ranker, ambiguous)
     print(f"{len(gaps):,} gaps; weights of the evidence: {mix.round(2)}")
     print(f"balanced accuracy on {len(truths):,} gaps of unseen words: {balanced_accuracy(features, truths, mix):.3f}")
 

@@ -1,14 +1,15 @@
 """How much topic and use should each count against a sense's prior, fitted on words the network never saw."""
 
+import math
 import random
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from enrich.context import USES, Floats
+from enrich.context import USES, ContextModel, Floats
 from enrich.ranking import Ranker
-from enrich.readings import Reading
+from enrich.readings import UNREACHABLE, Reading
 from training.slots import Slot
 
 INSULT = USES.index("insult")
@@ -16,7 +17,7 @@ INSULT = USES.index("insult")
 CONFIDENCE = 1.8
 
 
-def evidence(slots: list[Slot], ranker: Ranker, ambiguous: list[Reading]) -> tuple[Floats, Floats]:
+def evidence(slots: list[Slot], model: ContextModel, ranker: Ranker, ambiguous: list[Reading]) -> tuple[Floats, Floats]:
     """For each slot, the evidence against its best plain sense and for its best loaded one; and whether it was loaded.
 
     A slot's word keeps its own senses of the right kind, and borrows rivals from a random ambiguous word.
@@ -28,18 +29,17 @@ def evidence(slots: list[Slot], ranker: Ranker, ambiguous: list[Reading]) -> tup
             continue
         best = {}
         for reading, loaded in ((slot.reading, is_loaded), (random.choice(ambiguous), not is_loaded)):
-            profile = ranker.profile(reading)
-            found = ranker.evidence(profile._make(part[None] for part in profile), slot.window[None])[0]
-            places = [
-                place
-                for place, option in enumerate(reading.options)
-                if option.loaded == loaded and profile.log_priors[place] > -np.inf
-            ]
-            if places:
-                place = max(places, key=lambda place: profile.log_priors[place] + 5 * found[place, :2].sum())
-                best[loaded] = found[place]
+            likeness = model.likeness(slot.window[None], ranker.profile(reading).topics[None])[0]
+            options = enumerate(zip(reading.options, reading.priors, strict=True))
+            merits = {
+                place: math.log(prior) + 5 * likeness[place].sum()
+                for place, (option, prior) in options
+                if option.loaded == loaded and prior >= UNREACHABLE
+            }
+            if merits:
+                best[loaded] = likeness[max(merits, key=merits.get)]
         if len(best) == 2:
-            features.append([*-best[False][:2], *best[True]])
+            features.append([*-best[False], *best[True], model.uses(slot.window[None])[0, INSULT], 1])
             truths.append(is_loaded)
     return np.array(features), np.array(truths, float)
 

@@ -14,7 +14,8 @@ WORDS = 36_000
 
 def common_words() -> list[str]:
     words = wordfreq.top_n_list("en", 2 * WORDS)
-    return [word for word in words if word.isascii() and word.removesuffix("'t").isalpha()][: WORDS - 1] + ["'s"]
+    plain = [word for word in words if word.isascii() and word.removesuffix("'t").isalpha()]
+    return [*plain[: WORDS - 1], "'s"]
 
 
 def encode(words: list[str], cache: Path) -> NDArray[np.float32]:

@@ -16,7 +16,7 @@ _CLOSED = {
     "s": "'s",
     "d": "a an all just such nothing but bunch pack of like",
     "a": "the really truly so basically literally simply only not no fucking damn",
-    "-": "and or that who which in on at to for from with by as if when because i we they it this there have will can do",
+    "-": "and or that who which in on at to for from with by as if when because i we they it this there have will can",
 }
 
 

@@ -120,6 +120,17 @@ def test_a_common_word_or_a_number_is_never_a_disguise(linker):
     assert link("looser, goood as 455 505 80s a55 he'll you tarp tap сор") == []
 
 
+def test_a_word_cut_short_at_the_end_of_a_post_is_not_a_term(linker):
+    link = linker("becau", "zorp")
+    assert link("think becau…") == link("think becau&#8230; https://example.org/a") == []
+    assert link("an becau… and a zorp…") == [("becau", "becau"), ("zorp", "zorp")]
+
+
+def test_a_mask_is_read_only_where_it_can_be_understood(linker):
+    link = linker("zorp", "twink", "hebe")
+    assert link("z*** *winks **be z*rp") == [("z*rp", "zorp")]
+
+
 def test_the_longer_term_wins_whatever_the_order(linker):
     for terms in (("glim", "glim folk", "folk song book"), ("folk song book", "glim folk", "glim")):
         assert linker(*terms)("glim folk; glim folk song book") == [
@@ -147,7 +158,7 @@ def test_numbers_emoji_and_punctuation_can_be_terms(linker):
         ("zorps", "zorp"),
         ("zqx+", "ZQX+"),
     ]
-    assert link("77880, 0.7788, $7788, 7788%, 1,7788, 7 7 8 8, [[[ alone") == []
+    assert link("77880, 0.7788, $7788, 7788%, 1,7788, 7 7 8 8, [[[ alone, sad :[[[ then glad :]]]") == []
 
 
 def test_an_acronym_in_small_letters_must_be_unmistakable(linker):
