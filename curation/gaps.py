@@ -21,10 +21,12 @@ from kg.decisions.draft import spelling
 from kg.snapshot import Snapshot
 from kg.sources.lexicon_table import FIELDS
 from ontology.posts import Post
+from workspace.errors import GlossatorError
 from workspace.folder import Workspace
 from workspace.tables import as_text, open_table
 
 _CHUNK = re.compile(r"\S+")
+_STRAY = ' .,;:!?"“”'  # caught when someone selects a word
 _ENTITY = re.compile(r"&#?\w+;")
 _NOT_LANGUAGE = re.compile(r"https?:|www\.|[@#/]\w|\w\.(?:com|org|net)\b")
 
@@ -81,7 +83,8 @@ def find_gaps(
 def read_flagged(path: Path, encoding: str | None = None) -> Counter[str]:
     """A table or list with a row for each time that someone flagged a word."""
     with open_table(path, expect=FIELDS["term"], encoding=encoding) as table:
-        column = table.find(*FIELDS["term"]) or table.require("word", "a header `word`, in place of one of")
+        if not (column := table.find(*FIELDS["term"])):
+            raise GlossatorError(f"{table.file.name} has no column of flagged words: put the header `word` above them.")
         return Counter(as_text(row.cells.get(column)) for row in table)
 
 
@@ -91,7 +94,7 @@ class _Flags:
     def __init__(self, flagged: Mapping[str, int], settled: set[str]) -> None:
         self.gaps: dict[str, Gap] = {}
         for written, count in flagged.items():
-            if (word := spelling(written)) and word not in settled:
+            if (word := spelling(written.strip(_STRAY))) and word not in settled:
                 self.gaps.setdefault(word, Gap(word)).flags += count
         choices = (r"[\s_-]+".join(map(re.escape, word.split())) for word in sorted(self.gaps, key=len, reverse=True))
         self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)", re.IGNORECASE)

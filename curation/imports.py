@@ -38,6 +38,7 @@ _FIELDS = {
     **{column: (column,) for column in COLUMNS},
     **FIELDS,
     "definition": (*FIELDS["definition"], "def"),
+    "decision": ("decision", "action"),
     "iri": ("iri", "uri"),
 }
 _NAMES = ("label", *FIELDS["term"])  # in a list of IRIs, "label" is the concept's name
@@ -60,6 +61,8 @@ def read_decisions(
     expected = [name for names in _FIELDS.values() for name in names]
     with open_table(path, expect=expected, encoding=encoding) as table:
         columns = {name: column for name, names in _FIELDS.items() if (column := table.find(*names))}
+        if "check" in columns and "decision" not in columns:
+            raise GlossatorError(f"{table.file.name} is a sheet that has lost its `decision` column: put it back.")
         reader = _Reader(snapshot, lang)
         if "iri" in columns and "decision" not in columns:
             columns["term"] = table.find(*_NAMES) or ""

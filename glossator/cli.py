@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glossator.commands import curate, enrich, export, kg, serve, sparql, study
+from glossator.commands import corpora, curate, enrich, export, kg, serve, sparql, study
 from glossator.commands.options import WorkspaceOption, note
 from ontology.version import __version__
 from workspace.errors import GlossatorError
@@ -16,6 +16,9 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(enrich.enrich)
 app.command()(kg.init)
 kg.app.command()(export.export)
+kg.app.command()(corpora.publish)
+kg.app.command()(corpora.withdraw)
+kg.app.command()(corpora.corpora)
 app.add_typer(kg.app, name="kg")
 app.command()(sparql.sparql)
 app.command()(serve.serve)
@@ -39,6 +42,7 @@ def options(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, so more threads only spin
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # not every locale has every letter
     # Leaving by an exception lets half-written files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:

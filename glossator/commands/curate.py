@@ -116,8 +116,7 @@ def add(
 @app.command()
 def define(
     term: Term,
-    text: Annotated[str, typer.Argument(metavar="DEFINITION")] = "",
-    definition: Annotated[str, typer.Option(hidden=True)] = "",  # as `add` spells it
+    definition: Annotated[str, typer.Argument(metavar="DEFINITION")],
     sense: Sense = None,
     url: Url = "",
     license: License = "",
@@ -132,7 +131,7 @@ def define(
 
     curator = open_curator(workspace, author)
     draft = find_term(curator.snapshot, term, lang)
-    record(curator, [changes.define(draft, find_meaning(draft, sense), text or definition, url, license)], reason)
+    record(curator, [changes.define(draft, find_meaning(draft, sense), definition, url, license)], reason)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """The screen and keys of `glossator curate review`."""
 
 import contextlib
+import textwrap
 from collections.abc import Iterator
 
 import typer
@@ -118,8 +119,8 @@ class _Screen:
 
     def _draw(self, prompt: str = "") -> None:
         review, console = self.review, self.console
-        top = [_line(_progress(review), "reverse"), _line("")]
-        bottom = [_line(""), *(_line(keys, "dim") for keys in _KEYS)]
+        top = [_line(_progress(review), "reverse")]
+        bottom = [_line(keys, "dim") for keys in _KEYS]
         if review.items:
             item = review.items[0]
             action = describe_change(item.suggestion) if item.suggestion else "define it"
@@ -158,10 +159,10 @@ class _Screen:
         for number, group in enumerate(item.draft.meanings(), 1):
             count = sum(use.count for use in item.uses if any(use.sense == sense.id for sense in group))
             state = "pruned" if group[0].id in item.draft.pruned else f"{count:,}" if count else "-"
-            text = _line(f"{number:>2} {state:>7}  {describe_sense(group[0])}", "" if count else "dim")
-            text.highlight_words(labels_of(group[0]), "red")
-            first, *rest = text.wrap(self.console, self.console.width - 12, no_wrap=False)
-            lines = [first, *(Text(" " * 12) + line for line in rest[:2])] if count else [text]
+            margin, width = f"{number:>2} {state:>7}  ", max(20, self.console.width - 12)
+            parts = textwrap.wrap(describe_sense(group[0]), width, max_lines=3 if count else 1, placeholder="…")
+            lines = [_line(f"{'' if n else margin:12}{part}", "" if count else "dim") for n, part in enumerate(parts)]
+            lines[0].highlight_words(labels_of(group[0]), "red")
             rows.append((-count, number, lines))
         lines = [line for *_, sense in sorted(rows, key=lambda row: row[:2]) for line in sense]
         room = max(room - 1, 2)

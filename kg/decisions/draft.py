@@ -102,6 +102,8 @@ class Draft:
 
     def finish(self, silenced: Collection[str]) -> Entry | None:
         """The entry as readers get it. `silenced` holds the spellings of the terms that were pruned whole."""
+        if not self.live:
+            return None
         groups = ([sense for sense in group if sense.id not in self.pruned] for group in self.meanings())
         leaders = {sense.id: group[0].id for group in groups for sense in group}
         leading = self._leading()
@@ -114,9 +116,7 @@ class Draft:
             )
             for sense in self.live
         )
-        if senses == self.entry.senses:
-            return self.entry if senses else None
-        return replace(self.entry, senses=senses) if senses else None
+        return self.entry if senses == self.entry.senses else replace(self.entry, senses=senses)
 
     def _leading(self) -> set[str]:
         """Added definitions come first, unless that would settle what only context can: loaded or plain."""

@@ -66,7 +66,7 @@ def test_a_word_that_was_decided_on_is_no_gap(workspace, curate):
 
 
 def test_flagged_words_come_first_however_familiar(workspace, curate, posts, tmp_path):
-    (tmp_path / "flags.csv").write_text("annotator,word\n1,Lamp people\n2,lamp-people\n2,absent\n")
+    (tmp_path / "flags.csv").write_text("annotator,word\n1,Lamp people\n2,lamp-people.\n2,absent\n")
     listed = curate("gaps", posts(["a quibnak", "the lamp people again"]), "--flagged", tmp_path / "flags.csv").out
     assert listed.splitlines()[:4] == [
         "lamp people (1 post, flagged 2 times)",

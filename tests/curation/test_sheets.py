@@ -93,6 +93,12 @@ def test_every_bad_row_is_named_and_nothing_is_recorded(workspace, curate, tmp_p
     assert not log_file(workspace).exists()
 
 
+def test_a_sheet_without_its_decisions_is_not_taken_for_additions(workspace, curate, tmp_path):
+    (tmp_path / "sheet.csv").write_text("term,verdict,definition,check\nglym,prune,A fool.,x1\n")
+    with pytest.raises(GlossatorError, match="lost its `decision` column"):
+        curate("import", tmp_path / "sheet.csv")
+
+
 def test_a_list_of_terms_is_added_and_its_blanks_reported(workspace, curate, shown, tmp_path):
     rows = "Concept,Definition\nquibnak,An offensive word for a bore.\nglyms,\nvlemp,\nmoonism,\nblorf,A hat.\n"
     (tmp_path / "terms.csv").write_text(rows)
@@ -153,7 +159,8 @@ def test_the_papers_workflow(full, data, curate, tmp_path, monkeypatch):
     senses = [sense for entry in snapshot.entries.values() for sense in entry.senses]
     in_graph = allowed & {concept.iri for concept in snapshot.base.contents.concepts}
     labels = {concept.iri: concept.label for concept in snapshot.base.contents.concepts}
-    assert {labels[sense.concept] for sense in senses if sense.source == "gsso"} == {labels[iri] for iri in in_graph}
+    left = {labels[sense.concept] for sense in senses if sense.source == "gsso"}
+    assert left == {labels[iri] for iri in in_graph} | {"gal"}  # the additions bring that one back
     assert said.count("names no term of gsso") == len(allowed - in_graph) == 28
     assert sum(sense.source == "starter" for sense in senses) == snapshot.base.contents.credits[-1].senses
     assert Enricher(workspace).enrich("my brusband").mentions[0].senses[0].source == "curator"
