@@ -7,11 +7,9 @@ import msgspec
 from flask import Blueprint, Response
 
 from api.openapi import operation
-from api.parsing import read_json, validate
+from api.parsing import read_json, require_shipped, validate
 from api.service import service
-from ontology.questionnaire import shipped
 from study.agreement.settings import Settings, as_lists
-from workspace.errors import GlossatorError
 
 blueprint = Blueprint("agreement", __name__)
 
@@ -82,8 +80,7 @@ def agreement() -> Response:
 
     sent = read_json()
     asked = validate(as_lists(sent) if isinstance(sent, dict) else sent, AgreementRequest)
-    if isinstance(asked.questionnaire, str) and asked.questionnaire not in ("", *shipped()):
-        raise GlossatorError(f'Give "questionnaire" as an object, or as one of {", ".join(shipped())}.')
+    require_shipped(asked.questionnaire)
     format, out = choose_format(asked.format, None, asked.table), io.BytesIO()
     with budget(service().limits):
         result = analyse(load([asked.answers], asked, asked.annotators, asked.posts))

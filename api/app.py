@@ -2,13 +2,14 @@
 
 from flask import Flask
 
-from api import access, agreement, enrichment, health, openapi, problems, sparql, terms
+from api import access, agreement, enrichment, health, label_studio, openapi, problems, sparql, terms
 from api.gateway import Gateway
 from api.service import Service
 from workspace.folder import Workspace
 
 SUBJECTS = (
     enrichment,
+    label_studio,
     terms,
     sparql,
     agreement,

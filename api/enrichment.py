@@ -1,7 +1,7 @@
 """POST /v1/enrich, and the try-it page."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import Annotated, Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -11,11 +11,14 @@ from werkzeug.datastructures import MultiDict
 
 from api.access import level_of, require
 from api.openapi import operation
-from api.parsing import body_of, parse_json, read_form, read_json, validate
+from api.parsing import body_of, parse_json, read_form, read_json, require_shipped, validate
 from api.problems import as_problem, status_of
 from api.service import Service, service
 from enrich.enricher import Enricher, parse_langs
-from enrich.formats import FORMATS, Options, html
+from enrich.formats import FORMATS, ZIP, Options, html
+from enrich.formats.bundle import write_archive
+from enrich.formats.questions import read_questionnaire
+from enrich.formats.tasks import without_mentions
 from ontology.posts import Post, to_json
 from workspace.errors import GlossatorError, LimitError
 
@@ -43,6 +46,12 @@ class EnrichRequest(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     all: Annotated[bool, msgspec.Meta(description="Return the hidden mentions too.")] = False
     format: FormatName = "json"
     snapshot: Annotated[str | None, msgspec.Meta(description="Default: the one in use.")] = None
+    plain: Annotated[bool, msgspec.Meta(description="No spans and no definitions.")] = False
+    columns: Annotated[tuple[str, ...], msgspec.Meta(description="Keys for annotators to see.", max_length=20)] = ()
+    questionnaire: Annotated[str | dict[str, Any], msgspec.Meta(description="A shipped one, or a file's contents.")] = (
+        ""
+    )
+    zip: Annotated[bool, msgspec.Meta(description="A labelling tool's tasks with its configuration.")] = False
 
 
 class Posts(msgspec.Struct):
@@ -87,18 +96,38 @@ def _answer(sent: Any, here: Service) -> tuple[bytes, str]:
         raise GlossatorError('Give either "text" or "posts".')
     if asked.format != "json" and asked.format not in FORMATS:
         raise GlossatorError(f"There is no format {asked.format!r:.40}; choose from json, {', '.join(FORMATS)}.")
-    if asked.posts and len(asked.posts) > (most := here.limits.request_posts):
-        raise LimitError(f"The request has over {most:,} posts (limits.request_posts): send fewer at once.")
+    if asked.zip and not (asked.format in FORMATS and FORMATS[asked.format].is_tool):
+        raise GlossatorError('"zip" is for the format of a labelling tool, which has a configuration too.')
+    if asked.format == "json" and asked.questionnaire:
+        raise GlossatorError('"questionnaire" is for the format of a labelling tool or a sheet.')
+    require_few(asked.posts or (), here)
+    require_shipped(asked.questionnaire)
     enricher = here.view(asked.snapshot).enricher(parse_langs(asked.lang))
     if asked.text is None:
         posts = list(enricher.enrich_many(sent["posts"], asked.all))
     else:
         posts = [_enrich_one(enricher, asked.text, "1" if asked.id is None else asked.id, asked.all)]
     if asked.format == "json":
+        posts = list(map(without_mentions, posts)) if asked.plain else posts
         return to_json(Posts(posts) if asked.text is None else posts[0]), "application/json"
-    out = io.BytesIO()
-    FORMATS[asked.format].write(posts, out, Options())
-    return out.getvalue(), FORMATS[asked.format].media_type
+    return _formatted(posts, asked)
+
+
+def _formatted(posts: list[Post], asked: EnrichRequest) -> tuple[bytes, str]:
+    if absent := set(asked.columns).difference(*(post.meta or () for post in posts)):
+        raise GlossatorError(f'"columns" names {min(absent)!r:.40}, which no post has.')
+    format, out = FORMATS[asked.format], io.BytesIO()
+    options = Options(asked.columns, plain=asked.plain, questionnaire=read_questionnaire(asked.questionnaire))
+    if asked.zip:
+        write_archive(format, posts, out, options)
+    else:
+        format.write(posts, out, options)
+    return out.getvalue(), ZIP if asked.zip else format.media_type
+
+
+def require_few(posts: Sized, here: Service) -> None:
+    if len(posts) > (most := here.limits.request_posts):
+        raise LimitError(f"The request has over {most:,} posts (limits.request_posts): send fewer at once.")
 
 
 @blueprint.route("/", methods=["GET", "POST"])

@@ -13,6 +13,7 @@ from werkzeug.wsgi import get_content_length
 
 from api.service import service
 from ontology.posts import to_json
+from ontology.questionnaire import shipped
 from workspace.errors import GlossatorError
 
 Parsed = TypeVar("Parsed")
@@ -77,6 +78,12 @@ def read_args(kind: type[Parsed]) -> Parsed:
     if repeated := [name for name, values in request.args.lists() if len(values) > 1]:
         raise GlossatorError(f"Give the parameter {repeated[0]!r:.40} only once.")
     return validate({name: value for name, value in request.args.items() if value}, kind, strict=False)
+
+
+def require_shipped(questionnaire: object) -> None:
+    """A name in a request is never opened as a file."""
+    if questionnaire and isinstance(questionnaire, str) and questionnaire not in shipped():
+        raise GlossatorError(f'Give "questionnaire" as an object, or as one of {", ".join(shipped())}.')
 
 
 def json_reply(value: object, status: int = 200) -> Response:

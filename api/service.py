@@ -50,7 +50,7 @@ class Service:
         self.limits = settings.limits
         self.allowed_origins = frozenset(origin.lower().rstrip("/") for origin in settings.allowed_origins)
         self.public_url = urlsplit(public_url.rstrip("/")) if public_url else None
-        self.engine = Engine(self.limits)
+        self.engine = Engine(self.limits, workspace)
         self._stamp = stamp(workspace)
         self._current = self._open(None)
         self._pinned = functools.lru_cache(_SNAPSHOTS_KEPT)(self._open)

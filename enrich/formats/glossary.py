@@ -61,3 +61,29 @@ def credit_text(sense: RankedSense) -> str:
 def shown_columns(post: Post, options: Options) -> dict[str, str]:
     """Only the columns asked for, so that old labels cannot reach an annotator."""
     return {column: as_text((post.meta or {}).get(column)) for column in options.columns}
+
+
+def columns_text(post: Post, options: Options) -> str:
+    return "\n".join(f"{column}: {value}" for column, value in shown_columns(post, options).items())
+
+
+def sense_text(sense: RankedSense, *, link: bool = False) -> str:
+    """One line, such as "(slur) A definition. [Wiktionary, CC-BY-SA-4.0]"."""
+    labels = f"({label_text(sense)}) " if sense.labels else ""
+    credit = ", ".join(filter(None, (credit_text(sense), sense.url if link else "")))
+    return " ".join(f"{labels}{sense.definition} [{credit}]".split())
+
+
+def gloss_text(each: Gloss) -> str:
+    meanings = " Or: ".join(sense_text(sense, link=True) for sense in each.senses)
+    return meanings and f"{each.term}: {meanings}"
+
+
+def note_text(mention: Mention) -> str:
+    """For a tool that shows a note on demand."""
+    return gloss_text(gloss(mention))
+
+
+def glossary_text(post: Post) -> str:
+    """A line for each term to define. Plain text has no "on demand", so words that are only marked are left out."""
+    return "\n".join(gloss_text(each) for each in glossary(post) if each.show == "define" and each.senses)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from enrich.formats import FORMATS, Options
-from glossator.commands.options import EncodingOption, LangOption, OutputOption, WorkspaceOption, note, split_commas
+from glossator.commands.options import EncodingOption, LangOption, WorkspaceOption, note, split_commas
 from ontology.posts import Post
 from workspace.errors import GlossatorError
 from workspace.files import open_output
@@ -34,7 +34,16 @@ def enrich(
     format: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"{', '.join(FORMATS)}. Default: text on a terminal, else jsonl.")
     ] = None,
-    output: OutputOption = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here; for a labelling tool, also a folder or .zip."),
+    ] = None,
+    questionnaire: Annotated[
+        str | None, typer.Option(metavar="NAME_OR_FILE", help="The questions for a labelling tool or a sheet.")
+    ] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="No spans and no definitions: for a first phase or a control arm.")
+    ] = False,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to share the work.")] = 1,
     snapshot: Annotated[str | None, typer.Option(metavar="ID", help="Default: the one in use.")] = None,
     input_format: InputFormatOption = None,
@@ -50,13 +59,18 @@ def enrich(
         raise GlossatorError(f"{output} is also an input, and would be overwritten: name another output.")
     on_terminal = output is None and sys.stdout.isatty()
     writer = FORMATS[_choose_format(format, output, on_terminal)]
-    options = Options(tuple(column or ()), on_terminal and "NO_COLOR" not in os.environ)
+    if on_terminal and writer.is_binary:
+        raise GlossatorError(f"The format {format} cannot be shown on a terminal: name an output with -o.")
 
     from enrich.batch import Layout, read_files
     from enrich.enricher import Enricher, parse_langs
+    from enrich.formats.bundle import save
+    from enrich.formats.questions import read_questionnaire
     from enrich.inputs import as_post
     from kg.snapshot import is_stale, open_snapshot
 
+    colour = on_terminal and "NO_COLOR" not in os.environ
+    options = Options(tuple(column or ()), colour, plain, read_questionnaire(questionnaire))
     folder, langs = Workspace.locate(workspace), parse_langs(split_commas(lang))
     graph = open_snapshot(folder, snapshot)
     if is_stale(folder):
@@ -79,12 +93,15 @@ def enrich(
         posts = Enricher(folder, lang=langs, all=all, snapshot=graph).enrich_many(inputs)
     gc.freeze()  # the graph lives as long as we do, so the collector need not keep walking it
     refused: list[str] = []
-    with open_output(output) as out:
-        writer.write(_noting_errors(posts, refused), out, options)
+    posts = _noting_errors(posts, refused, keep=not writer.tasks)
+    if not writer.is_tool:
+        with open_output(output) as out:
+            writer.write(posts, out, options)
+    elif remark := save(writer, posts, output, options):
+        note(remark)
     if refused:
-        raise GlossatorError(
-            f"Not enriched: {len(refused):,} of the posts, each written with its `error`. The first is {refused[0]}."
-        )
+        fate = "left out of the output" if writer.tasks else "each written with its `error`"
+        raise GlossatorError(f"Not enriched: {len(refused):,} of the posts, {fate}. The first is {refused[0]}.")
 
 
 def _choose_format(name: str | None, output: Path | None, on_terminal: bool) -> str:
@@ -97,8 +114,9 @@ def _choose_format(name: str | None, output: Path | None, on_terminal: bool) -> 
     return name
 
 
-def _noting_errors(posts: Iterable[Post], refused: list[str]) -> Iterator[Post]:
+def _noting_errors(posts: Iterable[Post], refused: list[str], *, keep: bool) -> Iterator[Post]:
     for post in posts:
         if post.error:
             refused.append("" if refused else f"post {post.id[:40]}: {post.error}")
-        yield post
+        if keep or not post.error:
+            yield post

@@ -40,7 +40,7 @@ def sparql(
     as_table = format == "table" or (format is None and to_terminal)
     name = format or (output.suffix.removeprefix(".") if output else "")
     asked = Query(_read(query, limits.sparql_query_bytes), formats_named(name) or ("json", "turtle"))
-    with closing(Engine(limits)) as engine:
+    with closing(Engine(limits, home)) as engine:
         answer = engine.ask(open_snapshot(home, snapshot), asked)
     body = _table(answer) if as_table and answer.format == "json" else answer.body
     with open_output(output) as out:

@@ -27,13 +27,13 @@ def _option(metavar: str, help: str) -> Any:
 
 @app.command()
 def agreement(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Tables of answers; - is standard input.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Tables or tools' exports; - is a pipe.")],
     post: Annotated[str | None, _option("COLUMN", "The post's id. Default: post.")] = None,
     annotator: Annotated[str | None, _option("COLUMN", "Who answered, or :file. Default: annotator.")] = None,
     answer: Annotated[list[str] | None, _option("COLUMN", "A question's answers; repeat it, or use *.")] = None,
     question: Annotated[str | None, _option("COLUMN", "Which question a row answers, if rows differ.")] = None,
     wide: Annotated[bool, typer.Option("--wide", help="Each --answer column is one annotator.")] = False,
-    phase: Annotated[str | None, _option("COLUMN", "The phase, or :file for one file a phase.")] = None,
+    phase: Annotated[str | None, _option("COLUMN", "The phase, or :file or :folder for its name.")] = None,
     phases: Annotated[list[str] | None, _option("A,B", "The phases in order, if their names do not show it.")] = None,
     group: Annotated[str | None, _option("COLUMN", "The annotator's group.")] = None,
     target_group: Annotated[str | None, _option("GROUP", "The group that the others are compared with.")] = None,

@@ -6,12 +6,15 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, cast
 
 from kg.snapshot import Snapshot
+from kg.sparql import corpora
 from kg.sparql.messages import Answer, FormatError, Job, Query, Reply, StoppedError, receive, send
 from kg.sparql.store import as_nquads, store_folder
 from workspace.errors import GlossatorError, LimitError
+from workspace.folder import Workspace
 from workspace.settings import Limits
 
 RUNNING = 2
@@ -25,9 +28,13 @@ class BusyError(GlossatorError):
 
 
 class Engine:
-    """Thread-safe. Workers start when first needed and are kept for the next query."""
+    """Thread-safe. Workers start when first needed and are kept for the next query.
 
-    def __init__(self, limits: Limits) -> None:
+    Given a workspace, queries also read the corpora that are published in it.
+    """
+
+    def __init__(self, limits: Limits, workspace: Workspace | None = None) -> None:
+        self._workspace = workspace
         self._limits = limits
         self._idle: list[_Worker] = []
         self._admitted = threading.Semaphore(RUNNING + WAITING)
@@ -58,9 +65,11 @@ class Engine:
             self._idle.pop().stop()
 
     def _run(self, snapshot: Snapshot, query: Query) -> Reply:
+        folder = corpora.store_folder(self._workspace, snapshot) if self._workspace else None
+        folder = folder or (store_folder(snapshot, snapshot.base.folder) if snapshot.base.folder else None)
         worker = self._take_worker()
         try:
-            reply = worker.run(snapshot, query, self._limits)
+            reply = worker.run(snapshot, folder, query, self._limits)
         except BaseException:
             worker.stop()
             raise
@@ -83,9 +92,8 @@ class _Worker:
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         self._opened: object = None
 
-    def run(self, snapshot: Snapshot, query: Query, limits: Limits) -> Reply:
-        folder = store_folder(snapshot, snapshot.base.folder) if snapshot.base.folder else None
-        wanted = snapshot.id, folder and folder.stat().st_mtime_ns  # a store may have been made again
+    def run(self, snapshot: Snapshot, folder: Path | None, query: Query, limits: Limits) -> Reply:
+        wanted = snapshot.id, folder, folder and folder.stat().st_mtime_ns  # a store may have been made again
         if self._opened == wanted:
             job = Job(query, limits)
         elif folder:

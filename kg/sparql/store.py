@@ -5,7 +5,7 @@ A store is some fifty times the size of its base, so only the newest are kept. A
 
 import itertools
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -25,8 +25,8 @@ _OVERLAYS_KEPT = 3
 
 
 def write_store(base: Base, folder: Path) -> None:
-    _make(folder / STORES / BASE, lambda partial: _load(base, Store(partial)))
-    for stale in _oldest(folder.parent.glob(f"*/{STORES}/{BASE}"), _BASES_KEPT):
+    make(folder / STORES / BASE, lambda partial: _load(base, Store(partial)))
+    for stale in oldest(folder.parent.glob(f"*/{STORES}/{BASE}"), _BASES_KEPT):
         _remove(stale.parent.glob("[!.]*"))
 
 
@@ -39,14 +39,27 @@ def has_store(folder: Path) -> bool:
 
 def store_folder(snapshot: Snapshot, base_folder: Path) -> Path:
     """Where to open the snapshot's store, read-only."""
-    original = base_folder / STORES / BASE
-    _make(original, lambda partial: _load(snapshot.base, Store(partial)))
+    return overlaid(snapshot, _original(snapshot.base, base_folder))
+
+
+def copy_of(base: Base, folder: Path) -> Store:
+    """A new store that starts as the base's, and may be written to."""
+    if base.folder:
+        Store.read_only(str(_original(base, base.folder))).backup(folder)
+    store = Store(folder)
+    if not base.folder:
+        _load(base, store)
+    return store
+
+
+def overlaid(snapshot: Snapshot, original: Path) -> Path:
+    """The snapshot's store, given one that holds its base."""
     if snapshot.id == snapshot.base.id:
         return original
     overlay = original.with_name(snapshot.id)
     if not overlay.is_dir():
-        _make(overlay, lambda partial: _overlay(snapshot, original, partial))
-        _remove(_oldest(set(original.parent.glob("[!.]*")) - {original, overlay}, _OVERLAYS_KEPT - 1))
+        make(overlay, lambda partial: _overlay(snapshot, original, partial))
+        _remove(oldest(set(original.parent.glob("[!.]*")) - {original, overlay}, _OVERLAYS_KEPT - 1))
     return overlay
 
 
@@ -57,10 +70,19 @@ def as_nquads(snapshot: Snapshot) -> bytes:
     return _nquads(all_quads(snapshot))
 
 
+def _original(base: Base, base_folder: Path) -> Path:
+    original = base_folder / STORES / BASE
+    make(original, lambda partial: _load(base, Store(partial)))
+    return original
+
+
 def _load(base: Base, store: Store) -> None:
     from kg.sparql.dataset import all_quads
 
-    quads = all_quads(Snapshot(base.id, base, base.entries))
+    fill(store, all_quads(Snapshot(base.id, base, base.entries)))
+
+
+def fill(store: Store, quads: Iterator[Quad]) -> None:
     for first in quads:
         store.bulk_extend(itertools.chain([first], itertools.islice(quads, _BATCH)))
     store.flush()
@@ -80,7 +102,7 @@ def _overlay(snapshot: Snapshot, original: Path, folder: Path) -> None:
     store.flush()
 
 
-def _make(folder: Path, write: Callable[[Path], None]) -> None:
+def make(folder: Path, write: Callable[[Path], None]) -> None:
     """If it is not there. It appears whole and closed, since a store cannot be read beside its writer."""
     if folder.is_dir():
         return
@@ -101,7 +123,7 @@ def _remove(folders: Iterable[Path]) -> None:
             shutil.rmtree(folder.rename(partial), ignore_errors=True)
 
 
-def _oldest(folders: Iterable[Path], kept: int) -> list[Path]:
+def oldest(folders: Iterable[Path], kept: int) -> list[Path]:
     times = {}
     for folder in folders:
         with suppress(FileNotFoundError):  # another process has just removed it

@@ -3,21 +3,25 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from ontology.questionnaire import Questionnaire
 from study.agreement.answers import Response, cell_text
 from study.agreement.budget import spend
 from study.agreement.cells import COLUMN_BREAK
+from study.agreement.exports import Export, members, read_export
 from study.agreement.posts import PostFacts, facts_of
-from study.agreement.settings import FILE_NAME, Settings
+from study.agreement.settings import FILE_NAME, FOLDER_NAME, Settings
 from study.agreement.spelling import fold, id_key, is_number, label_key
 from workspace.errors import GlossatorError
 from workspace.files import Input
 from workspace.tables import Row, Table, as_text, open_table
+from workspace.tables.table import column_key
 
 # A file, or rows that are already in memory.
 Source = str | Path | Sequence[Mapping[str, Any]]
@@ -68,28 +72,42 @@ class Reader:
                 self.posts[as_text(row.cells.get(name))] = facts_of(table, row, text, terms, enriched)
 
     def responses(self, source: Source) -> Iterator[Response]:
+        """From a table, a labelling tool's export, or a zip archive of either."""
+        path = Path(source) if isinstance(source, str | Path) else Path()
+        is_archive = path.suffix.lower() == ".zip"
+        for each in members(path) if is_archive else [source]:
+            with self._open(each, "answers") as table:
+                export = read_export(table, self.questionnaire)
+                if is_archive:  # which counts as the folder of its files
+                    table = replace(table, file=replace(table.file, name=str(path / Path(table.file.name).name)))
+                if not export:
+                    yield from self._responses(table)
+                elif export.questions:
+                    settings = _for_export(self.settings, export, self.questionnaire, self._posts_listed)
+                    yield from replace(self, settings=settings)._responses(replace(export.table, file=table.file))
+
+    def _responses(self, table: Table) -> Iterator[Response]:
         settings = self.settings
-        with self._open(source, "answers") as table:
-            numbered = settings.wide and not settings.post and not table.find("post")
-            post_column = "" if numbered else self._require(table, "post")
-            phase, group, arm, weight = (self._getter(table, role) for role in ("phase", "group", "arm", "weight"))
-            parts = self._wide(table) if settings.wide else self._long(table)
-            text, terms = (
-                self._require(table, role) if getattr(settings, role) and not self._posts_listed else None
-                for role in ("text", "terms")
-            )
-            for count, row in enumerate(table, 1):
-                post = str(count) if numbered else as_text(row.cells.get(post_column))
-                if post == post_column and all(as_text(cell) == name for name, cell in row.cells.items()):
-                    continue  # the header again, where files were joined
-                if (text or terms) and post not in self.posts:
-                    self.posts[post] = facts_of(table, row, text, terms, enriched=False)
-                for annotator, values in parts(row):
-                    spend(ROW_CELLS + 5 * len(values))
-                    if settings.weight and (written := weight(row, annotator)).strip():
-                        self._weigh(annotator, written)
-                    details = phase(row, annotator), group(row, annotator), arm(row, annotator)
-                    yield Response(post, annotator, values, *details, table.file.name, row.number)
+        numbered = settings.wide and not settings.post and not table.find("post")
+        post_column = "" if numbered else self._require(table, "post")
+        phase, group, arm, weight = (self._getter(table, role) for role in ("phase", "group", "arm", "weight"))
+        parts = self._wide(table) if settings.wide else self._long(table)
+        text, terms = (
+            self._require(table, role) if getattr(settings, role) and not self._posts_listed else None
+            for role in ("text", "terms")
+        )
+        for count, row in enumerate(table, 1):
+            post = str(count) if numbered else as_text(row.cells.get(post_column))
+            if post == post_column and all(as_text(cell) == name for name, cell in row.cells.items()):
+                continue  # the header again, where files were joined
+            if (text or terms) and post not in self.posts:
+                self.posts[post] = facts_of(table, row, text, terms, enriched=False)
+            for annotator, values in parts(row):
+                spend(ROW_CELLS + 5 * len(values))
+                if settings.weight and (written := weight(row, annotator)).strip():
+                    self._weigh(annotator, written)
+                details = phase(row, annotator), group(row, annotator), arm(row, annotator)
+                yield Response(post, annotator, values, *details, table.file.name, row.number)
 
     def _long(self, table: Table) -> Callable[[Row], Iterable[tuple[str, dict[str, Any]]]]:
         settings = self.settings
@@ -167,6 +185,9 @@ class Reader:
         if getattr(self.settings, role) == FILE_NAME:
             name = Path(table.file.name.removesuffix(".gz")).stem
             return lambda row: name
+        if getattr(self.settings, role) == FOLDER_NAME:
+            folder = Path(table.file.name).absolute().parent.name.removesuffix(".zip")
+            return lambda row: folder
         column = self._require(table, role)
         return lambda row: as_text(row.cells.get(column))
 
@@ -197,6 +218,17 @@ class Reader:
         columns = list(dict.fromkeys(column for row in rows for column in row.cells))
         nothing = io.BytesIO()
         return nullcontext(Table(Input(f"`{name}`", io.BufferedReader(nothing), None, nothing), columns, iter(rows)))
+
+
+def _for_export(settings: Settings, export: Export, questionnaire: Questionnaire | None, has_posts: bool) -> Settings:
+    """An export says which columns are its answers and its text, unless the user has."""
+    known = {column_key(question.id) for question in questionnaire.questions} if questionnaire else set()
+    asked = [question for question in export.questions if column_key(question) in known] or export.questions
+    if settings.answer:  # a pattern is for questions, not for the rest of a task
+        like = [[q for q in export.questions if fnmatchcase(fold(q), fold(name))] or [name] for name in settings.answer]
+        asked = [question for matches in like for question in matches]
+    text = settings.text or ("text" if "text" in export.table.columns and not has_posts else "")
+    return msgspec.structs.replace(settings, answer=tuple(asked), text=text)
 
 
 def _joined(row: Row, columns: list[str]) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ontology.questionnaire import Questionnaire, QuestionnaireError, load_questionnaire, parse_questionnaire
+from enrich.formats.questions import read_questionnaire
 from study.agreement.analysis import analyse
 from study.agreement.answers import collect
 from study.agreement.dataset import Dataset, Json, prepare
 from study.agreement.reading import Reader, Source
 from study.agreement.settings import Settings, make_settings
-from workspace.errors import GlossatorError
 from workspace.tables import as_text
 
 
@@ -45,7 +44,7 @@ def load(
     posts: Source | None = None,
     encoding: str | None = None,
 ) -> Dataset:
-    questionnaire = _questionnaire(settings)
+    questionnaire = read_questionnaire(settings.questionnaire)
     reader = Reader(settings, questionnaire, encoding)
     if annotators is not None:
         reader.read_annotators(annotators)
@@ -60,13 +59,3 @@ def _source(table: Any) -> Any:
     if isinstance(table, str | Path):
         return table
     return table.to_dict("records") if hasattr(table, "to_dict") else list(table)
-
-
-def _questionnaire(settings: Settings) -> Questionnaire | None:
-    given = settings.questionnaire
-    try:
-        if isinstance(given, dict):
-            return parse_questionnaire(given)
-        return load_questionnaire(given) if given else None
-    except QuestionnaireError as error:
-        raise GlossatorError(str(error)) from error

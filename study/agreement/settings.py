@@ -11,6 +11,7 @@ from workspace.errors import GlossatorError
 
 FORMAT = 1
 FILE_NAME = ":file"  # in place of a column: the name of the file that a row is in
+FOLDER_NAME = ":folder"  # likewise, of that file's folder
 
 Level = Literal["nominal", "ordinal", "interval", "ratio", "multi", "spans"]
 Label = str | int | float

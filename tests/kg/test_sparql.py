@@ -165,7 +165,7 @@ def test_with_no_workspace_the_starter_answers_the_examples(tmp_path):
     empty = [
         name for name, answer in answers.items() if not (column(answer) if answer.format == "json" else answer.body)
     ]
-    assert (len(answers), empty) == (10, ["09-same-meaning"])  # which takes two sources
+    assert (len(answers), empty) == (11, ["09-same-meaning", "11-corpus"])  # which take two sources, and a corpus
     assert column(marked) == ["no"]
     assert list(tmp_path.iterdir()) == []
 
@@ -174,7 +174,7 @@ def test_with_no_workspace_the_starter_answers_the_examples(tmp_path):
 def test_every_example_finds_something_in_the_real_graph(full):
     snapshot = open_snapshot(full)
     with closing(Engine(Limits())) as engine:
-        for example in examples():
+        for example in (each for each in examples() if each.name != "11-corpus"):  # test_corpora.py runs that
             assert engine.ask(snapshot, Query(example.text, ("tsv", "ntriples"))).body.count(b"\n") > 1, example.name
 
 
