@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glossator.commands import corpora, curate, enrich, export, kg, serve, sparql, study
+from glossator.commands import corpora, corpus, curate, curate_translate, enrich, export, kg, serve, sparql, study, study_run
 from glossator.commands.options import WorkspaceOption, note
 from ontology.version import __version__
 from workspace.errors import GlossatorError
@@ -23,8 +23,11 @@ app.add_typer(kg.app, name="kg")
 app.command()(sparql.sparql)
 app.command()(serve.serve)
 app.command()(serve.tokens)
+curate.app.add_typer(curate_translate.app)
 app.add_typer(curate.app, name="curate")
+study.app.add_typer(study_run.app)
 app.add_typer(study.app, name="study")
+app.add_typer(corpus.app, name="corpus")
 
 
 @app.callback(invoke_without_command=True)

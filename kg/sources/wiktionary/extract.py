@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -12,7 +13,7 @@ from workspace.errors import GlossatorError
 from workspace.files import open_input
 from workspace.progress import progress
 
-_DECODER = msgspec.json.Decoder(Record)
+Shape = TypeVar("Shape", bound=Record)
 
 
 def read_extract(path: Path, langs: Sequence[str]) -> Iterator[Entry]:
@@ -22,6 +23,12 @@ def read_extract(path: Path, langs: Sequence[str]) -> Iterator[Entry]:
 
 
 def records(path: Path, langs: Sequence[str], task: str = "Reading") -> Iterator[Record]:
+    return records_as(Record, path, langs, task)
+
+
+def records_as(shape: type[Shape], path: Path, langs: Sequence[str], task: str) -> Iterator[Shape]:
+    """`shape` says which of a record's fields to decode."""
+    decoder = msgspec.json.Decoder(shape)
     with open_input(path) as file, progress(f"Wiktionary: {task}", file.size) as report:
         for number, line in enumerate(file.stream, 1):
             if number % 10_000 == 0:
@@ -29,7 +36,7 @@ def records(path: Path, langs: Sequence[str], task: str = "Reading") -> Iterator
             if line.isspace():
                 continue
             try:
-                record = _DECODER.decode(line.removeprefix(b"\xef\xbb\xbf"))
+                record = decoder.decode(line.removeprefix(b"\xef\xbb\xbf"))
             except ValueError as error:
                 fix = "it should hold wiktextract's JSON, one record a line"
                 raise GlossatorError(f"{path}, line {number}: {error}; {fix}.") from error

@@ -1,0 +1,1 @@
+"""Preparing a corpus before a study, and learning from its labels afterwards."""

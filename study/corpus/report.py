@@ -1,0 +1,89 @@
+"""A result as text, JSON, a table or a page with plots."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from jinja2 import ChoiceLoader, FileSystemLoader
+
+from ontology.posts import to_json
+from study.report.formats import _aligned, _wrapped
+from study.report.sheets import Json, Number, Sheet
+from workspace.tables.writer import Cell, write_table
+from workspace.terminal import printable
+
+MOST_PLOTTED = 30
+
+
+class Plot(NamedTuple):
+    """One column of a sheet, as bars or, if it has intervals, as points. A dashed line marks `reference`."""
+
+    column: int
+    reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    """`result` is the JSON. The first sheet is the one that CSV holds, unless `flat` is given."""
+
+    title: str
+    result: Json
+    lead: list[str]
+    sheets: list[Sheet]
+    plots: dict[str, Plot] = field(default_factory=dict)  # by the name of the sheet
+    flat: Sheet | None = None
+
+
+def write_report(out: BinaryIO, report: Report, format: str) -> None:
+    sheets = [sheet for sheet in report.sheets if sheet.rows]
+    if format == "json":
+        out.write(to_json(report.result) + b"\n")
+    elif format == "csv":
+        _csv(out, report.flat or report.sheets[0])
+    elif format == "html":
+        out.write(_page(report, sheets).encode(errors="replace"))
+    else:
+        tables = ("\n".join([sheet.title, *_aligned(sheet), _wrapped(sheet.note)]).rstrip() for sheet in sheets)
+        out.write(printable("\n\n".join([_wrapped(" ".join(report.lead)), *tables]) + "\n").encode())
+
+
+def _csv(out: BinaryIO, sheet: Sheet) -> None:
+    ranged = list(map(bool, sheet.range_widths)) or [False] * len(sheet.columns)
+
+    def spread(cell: object, has_range: bool) -> Iterable[Cell]:
+        if isinstance(cell, Number):
+            return [cell.value, *(cell.interval or (None, None))][: 1 + 2 * has_range]
+        return [cell if isinstance(cell, int) else str(cell)]
+
+    ends = ("", " low", " high")
+    columns = [name + end for name, wide in zip(sheet.columns, ranged, strict=True) for end in ends[: 1 + 2 * wide]]
+    write_table(out, columns, ([part for own in map(spread, row, ranged) for part in own] for row in sheet.rows), "csv")
+
+
+def _page(report: Report, sheets: list[Sheet]) -> str:
+    from study.report.page import _TEMPLATES
+
+    loaders = filter(None, (FileSystemLoader(Path(__file__).with_name("templates")), _TEMPLATES.loader))
+    template = _TEMPLATES.overlay(loader=ChoiceLoader(list(loaders))).get_template("corpus.html")
+    plots = {sheet.name: _placed(sheet, report.plots[sheet.name]) for sheet in sheets if sheet.name in report.plots}
+    return template.render(report=report, sheets=sheets, plots=plots)
+
+
+def _placed(sheet: Sheet, plot: Plot) -> Json:
+    """Positions from 0 to 1 along the axis. Bars start at zero; points need not."""
+    rows = []
+    for row in sheet.rows[:MOST_PLOTTED]:
+        cell = row[plot.column]
+        value, ends = (cell.value or 0, cell.interval or []) if isinstance(cell, Number) else (float(cell), [])
+        rows.append((row[0], f"{cell:,}" if isinstance(cell, int) else str(cell), value, ends))
+    values = [plot.reference or 0, *(end for *_, value, ends in rows for end in (value, *ends))]
+    low, span = min(values), max(values) - min(values) or 1
+    return {
+        "axis": sheet.columns[plot.column],
+        "reference": None if plot.reference is None else {"x": (plot.reference - low) / span, "value": plot.reference},
+        "rows": [
+            {"name": name, "figure": figure, "x": (value - low) / span, "ends": [(end - low) / span for end in ends]}
+            for name, figure, value, ends in rows
+        ],
+    }
