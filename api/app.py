@@ -2,7 +2,19 @@
 
 from flask import Flask
 
-from api import access, agreement, enrichment, health, label_studio, openapi, problems, sparql, terms
+from api import (
+    access,
+    agreement,
+    annotators,
+    enrichment,
+    health,
+    label_studio,
+    openapi,
+    problems,
+    sparql,
+    studies,
+    terms,
+)
 from api.gateway import Gateway
 from api.service import Service
 from workspace.folder import Workspace
@@ -13,6 +25,8 @@ SUBJECTS = (
     terms,
     sparql,
     agreement,
+    studies,
+    annotators,
     health,
     openapi,
 )

@@ -1,0 +1,1 @@
+"""A study under way: its database, its annotators and their answers."""

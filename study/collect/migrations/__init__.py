@@ -1,0 +1,1 @@
+"""Alembic migrations of the study database, whose revision is its format version."""

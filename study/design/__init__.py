@@ -1,0 +1,1 @@
+"""A study before anyone takes part: its file, its posts, its places and its power."""
