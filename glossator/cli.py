@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from glossator.commands import corpora, corpus, curate, curate_translate, enrich, export, kg, serve, sparql, study, study_run
+from glossator.commands import (
+    corpora,
+    corpus,
+    curate,
+    curate_translate,
+    enrich,
+    export,
+    kg,
+    serve,
+    sparql,
+    study,
+    study_run,
+)
 from glossator.commands.options import WorkspaceOption, note
 from ontology.version import __version__
 from workspace.errors import GlossatorError
