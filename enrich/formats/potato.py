@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from markupsafe import escape
+from msgspec.structs import replace
 
 from enrich.formats import html, questions
 from enrich.formats.options import Options
@@ -21,12 +22,12 @@ _DELETED = re.compile(r"(script|data|expression\s*)([:(])", re.IGNORECASE)
 
 
 def write(posts: Iterable[Post], out: BinaryIO, options: Options) -> None:
-    write_lines((_task(post, options) for post in posts), out)
+    marks_words = _marks_words(options)
+    write_lines((_task(post, options, marks_words) for post in posts), out)
 
 
 def configuration(options: Options, tasks_file: str) -> dict[str, str]:
     asked = questions.or_usual(options)
-    marks_words = any(question.type == "words" for question in asked.questions)
     settings = {
         "annotation_task_name": _literal(escape(asked.title)),
         "annotation_instructions": _kept(f"<p>{escape(asked.instructions)}</p>") if asked.instructions else "",
@@ -36,7 +37,7 @@ def configuration(options: Options, tasks_file: str) -> dict[str, str]:
         "item_properties": {"id_key": "id", "text_key": "text"},
         "instance_display": {
             "fields": [
-                {"key": _TEXT, "type": "document", "label": "Post", "span_target": marks_words},
+                {"key": _TEXT, "type": "document", "label": "Post", "span_target": _marks_words(options)},
                 {"key": "gloss_html", "type": "html"},
             ]
         },
@@ -47,11 +48,28 @@ def configuration(options: Options, tasks_file: str) -> dict[str, str]:
     return {"config.yaml": re.sub("[\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", text) + "\n"}
 
 
-def _task(post: Post, options: Options) -> dict[str, str]:
+def _task(post: Post, options: Options, marks_words: bool) -> dict[str, str]:
+    text = html.text_html(_measurable(post) if marks_words else post)
     glossary = html.columns_html(post, options) + html.glossary_html(post)
-    # Potato measures the text after the browser has made one character of CRLF, so CR needs a stand-in.
-    text = html.text_html(post).replace("&#13;&#10;", "&#8203;&#10;").replace("&#13;", "&#10;")
     return {"id": post.id, "text": post.text, _TEXT: _kept(text), "gloss_html": _kept(glossary)}
+
+
+def _marks_words(options: Options) -> bool:
+    return any(question.type == "words" for question in questions.questions(options))
+
+
+def _measurable(post: Post) -> Post:
+    """Potato measures marked words on a copy without CR, leading spaces or what looks like a tag.
+
+    Each of those is shown as a character that looks the same, so that its offsets are the post's own.
+    """
+    text = post.text.replace("\r\n", "\u200b\n")
+    text = re.sub(r"^[\s\ufeff]", "\u200b", text)
+    before, closing, after = text.rpartition(">")
+    text = before.replace("<", "\uff1c") + closing + after
+    return replace(
+        post, text=text, mentions=[replace(each, text=text[each.start : each.end]) for each in post.mentions]
+    )
 
 
 def _scheme(question: Question, asked: Questionnaire) -> dict[str, Any]:

@@ -19,14 +19,14 @@
 {% endmacro %}
 <View>
   <Style>
-    .post { font-size: 1.15em; white-space: pre-wrap; }
+    .post { margin: 0.75em 0; padding: 0.75em; border: 1px solid #8886; border-radius: 6px; white-space: pre-wrap; }
     .post .htx-highlight { text-decoration: underline 2px; text-underline-offset: 0.2em; }
     .glossary dl, .glossary details { margin: 0.5em 0; }
     .glossary dd { margin: 0; }
     .glossary .credit { display: block; opacity: 0.75; }
   </Style>
 {% if asked.instructions %}
-  <Header value="{{ literal(asked.instructions) }}" size="5" style="font-weight: normal"/>
+  <Header value="{{ literal(asked.instructions) }}" style="font-size: 1em; font-weight: normal"/>
 {% endif %}
   <View style="display: none">
     <Labels name="{{ SPANS }}" toName="{{ TEXT }}">
