@@ -19,6 +19,9 @@ from ontology.records import Sense
 from ontology.targets import named_in
 from workspace.errors import GlossatorError
 
+LEAST_FIT = 0.2  # about one telling word in common
+NEAR_BEST = 0.8  # an insult's sense is often split over several tables
+
 
 class _Translation(msgspec.Struct, gc=False):
     word: str = ""
@@ -80,7 +83,8 @@ def matching(sense: Sense, tables: Sequence[Table]) -> list[Table]:
     if not (sense.definition or sense.targets):
         return fitting if sense.loaded or not sense.labels or len(fitting) == 1 else []
     scores = [_fit(sense, table) for table in fitting]
-    return [table for table, score in zip(fitting, scores, strict=True) if score >= max(0.2, 0.8 * max(scores))]
+    least = max(LEAST_FIT, max(scores, default=0) * (NEAR_BEST if sense.loaded else 1))
+    return [table for table, score in zip(fitting, scores, strict=True) if score >= least]
 
 
 def _fit(sense: Sense, table: Table) -> float:
@@ -116,11 +120,19 @@ def _tables(records: Sequence[_Record], to: str) -> Iterator[Table]:
 
 
 def _sense_of(heading: str, senses: Sequence[Sense]) -> Sense | None:
-    """The sense most like a heading. Between equals a plain one wins, unless the heading itself is labelled."""
+    """The sense that holds most of a heading's words, and at least half. Between equals a plain one wins.
+
+    One shared word is not enough: "a black suit in a deck of cards" is not "a black person".
+    """
     if len(senses) == 1:
         return senses[0]
     is_labelled = is_loaded(read_usage(heading.lower()).labels)
-    bare = re.sub(r"^[^:]{1,30}:", "", heading)
-    scored = [(_likeness(bare, sense.definition), sense) for sense in senses if sense.loaded or not is_labelled]
-    score, sense = max(scored, key=lambda pair: (pair[0], not pair[1].loaded), default=(0, None))
-    return sense if score else None
+    words = _stems(re.sub(r"^[^:]{1,30}:|, see also.*", "", heading.lower()))
+    is_only_loaded = all(sense.loaded for sense in senses)
+    scored = [
+        (len(words & _stems(sense.definition.lower())) / (len(words) or 1), sense)
+        for sense in senses
+        if sense.loaded or not is_labelled
+    ]
+    share, sense = max(scored, key=lambda pair: (pair[0], not pair[1].loaded), default=(0, None))
+    return sense if share >= 0.5 or (share and (is_labelled or is_only_loaded)) else None

@@ -148,7 +148,7 @@ def terms(
         )
         found = ((record, [span.marker for span in spans]) for record, spans in marked)
     else:
-        found = find_words(corpus, pairs=count == "pairs")
+        found = find_words(corpus, split_commas(lang), pairs=count == "pairs")
     out.write(terms_report(count_terms(found, label_column, top=top, keep_duplicates=keep_duplicates), count))
 
 

@@ -42,7 +42,7 @@ def baseline(
     notes = [f"Left out posts with no {what}: {count:,}." for what, count in left_out.items()]
     if regression:
         amounts = np.array([post.amount(label_column) for post in posts])
-        names, labels = [], _bins(amounts, 2)
+        names, labels = list[str](), _bins(amounts, 2)
         if len(set(amounts)) < 2:
             raise GlossatorError(f"{label_column!r} has fewer than two different values, so there is nothing to learn.")
     else:

@@ -1,7 +1,7 @@
 """A lexicon by target group, from the words that annotators marked (after Meedin et al.)."""
 
 import functools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +17,7 @@ from study.agreement.run import load
 from study.agreement.settings import make_settings
 from study.agreement.spelling import fold, listed
 from study.corpus.linking import whole_mention
+from study.corpus.terms import stop_words
 from workspace.errors import GlossatorError
 from workspace.tables.table import column_key
 
@@ -61,7 +62,7 @@ def load_answers(
     rules = {words: {"level": "spans"}} | ({target: {"level": "multi"}} if target else {})
     questions = {name: rule | {"columns": [name]} for name, rule in rules.items()}
     # Groups of annotators and the terms shown play no part here, so a mapping's files for them are not needed.
-    options = {
+    options: dict[str, object] = {
         **columns,
         "group": "",
         "arm": "",
@@ -94,14 +95,25 @@ def marked_terms(data: Dataset, words: str, target: str | None, enricher: Enrich
         term = mention.term if mention else written
         return found.setdefault(term, MarkedTerm(term, mention is not None))
 
-    votes = marks.votes
-    for row, annotator, post, value in zip(
-        *(own.tolist() for own in (votes.row, votes.annotator, votes.post, votes.value)), strict=True
-    ):
-        for written, label in _marked(marks, value, data, post):
-            if 0 < len(term_keys(written)) <= LONGEST:
-                for group in (chosen.get(row) if target else [label]) or [""]:
-                    term_of(written).groups[_group(group)].add(Marking(annotator, post))
+    votes, stop = marks.votes, stop_words(enricher.langs)
+    answers = zip(*(own.tolist() for own in (votes.row, votes.annotator, votes.post, votes.value)), strict=True)
+    marked = [
+        (
+            term_of(written),
+            Marking(annotator, post),
+            list(map(_group, (chosen.get(row) if target else [label]) or [""])),
+        )
+        for row, annotator, post, value in answers
+        for written, label in _marked(marks, value, data, post)
+        if len(keys := term_keys(written)) <= LONGEST and not stop.issuperset(keys)
+    ]
+    # An answer with several targets does not say which word is for which, so the answers with one decide.
+    alone = Counter((term.term, own[0]) for term, _, own in marked if len(own) == 1)
+    for term, marking, own in marked:
+        most = max(alone[term.term, group] for group in own)
+        for group in own:
+            if alone[term.term, group] == most:
+                term.groups[group].add(marking)
     terms = sorted(found.values(), key=lambda term: (-len(term.markings), term.term))
     for term in terms:
         term.groups = {group: own for group, own in term.groups.items() if term.annotators(group) >= least}

@@ -25,8 +25,12 @@ class _Candidate(NamedTuple):
     cells: Cells
 
 
+_Holders = dict[str, list[_Candidate]]
+_Chosen = dict[float, _Candidate]
+
+
 def sample_by_terms(records: Iterable[Record], selection: Selection, size: int, seed: int = 0) -> Sample:
-    holders: dict[str, list[_Candidate]] = defaultdict(list)
+    holders: _Holders = defaultdict(list)
     with first_sightings() as is_new:
         for record, terms in selection.find(records):
             if terms and is_new(key := wording(record.post.text)):
@@ -34,7 +38,7 @@ def sample_by_terms(records: Iterable[Record], selection: Selection, size: int, 
                 for term in candidate.terms:
                     keep = heapq.heappush if len(holders[term]) < size + _CHOICES else heapq.heappushpop
                     keep(holders[term], candidate)
-    chosen: dict[float, _Candidate] = {}
+    chosen: _Chosen = {}
     counts: Counter[str] = Counter()
     _cover(holders, size, chosen, counts)
     _level(holders, size, chosen, counts)
@@ -42,36 +46,38 @@ def sample_by_terms(records: Iterable[Record], selection: Selection, size: int, 
     notes = [f"Chose {len(chosen):,} posts, which hold {len(counts):,} of the corpus's {len(holders):,} terms."]
     notes += [f"The commonest, {term!r}, is in {count:,}." for term, count in counts.most_common(1)]
     if len(counts) < len(holders):
-        _cover(holders, len(holders), every := dict(chosen), counts)
+        _cover(holders, size, every := dict(chosen), counts, to_the_end=True)
         notes.append(f"Every term would appear with --size {len(every)}.")
     if len(chosen) < size:
         notes.append("No other distinct post holds a term.")
     return Sample([each.cells | {TERMS: list(each.terms)} for _, each in sorted(chosen.items())], notes)
 
 
-def _cover(
-    holders: dict[str, list[_Candidate]], size: int, chosen: dict[float, _Candidate], counts: Counter[str]
-) -> None:
-    """Take the post that adds most new terms and repeats fewest. A rank only worsens, so old ones are bounds."""
+def _cover(holders: _Holders, size: int, chosen: _Chosen, counts: Counter[str], *, to_the_end: bool = False) -> None:
+    """Add new terms: with fewest repeats if there is room for a post each, else as many at a time as possible.
+
+    A rank only worsens, so an old one is a bound and few need working out again.
+    """
+    has_room = size >= len(holders)
 
     def rank(candidate: _Candidate) -> tuple[int, int]:
         seen = [counts[term] for term in candidate.terms]
-        return -seen.count(0), sum(seen)
+        return (sum(seen), -seen.count(0)) if has_room else (-seen.count(0), sum(seen))
 
     candidates = {candidate.lot: candidate for own in holders.values() for candidate in own}
     queue = sorted((rank(candidate), lot) for lot, candidate in candidates.items())
-    while len(chosen) < size and len(counts) < len(holders):
+    while (to_the_end or len(chosen) < size) and len(counts) < len(holders):
         was, lot = heapq.heappop(queue)
+        if all(counts[term] for term in candidates[lot].terms):
+            continue
         if (now := rank(candidates[lot])) == was:
             chosen[lot] = candidates[lot]
             counts.update(candidates[lot].terms)
-        elif now[0]:
+        else:
             heapq.heappush(queue, (now, lot))
 
 
-def _level(
-    holders: dict[str, list[_Candidate]], size: int, chosen: dict[float, _Candidate], counts: Counter[str]
-) -> None:
+def _level(holders: _Holders, size: int, chosen: _Chosen, counts: Counter[str]) -> None:
     """Fill the remaining places, always with a post whose commonest term is still the rarest possible."""
 
     def crowding(candidate: _Candidate) -> tuple[int, int]:

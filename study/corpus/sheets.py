@@ -1,5 +1,6 @@
 """Each command's result in words and tables."""
 
+from study.agreement.settings import FILE_NAME
 from study.corpus.report import Plot, Report
 from study.report.sheets import Cell, Json, Number, Sheet
 
@@ -59,6 +60,8 @@ def threads_report(result: Json) -> Report:
     }
     parts = [(group["group"], kind, group[kind]) for group in result["groups"] for kind in ("instigating", "other")]
 
+    by = ["File" if name == FILE_NAME else name for name in result["by"]]
+
     def spelt(spread: Json) -> str:
         mean, sd = ("–" if spread[name] is None else f"{spread[name]:.2f}" for name in ("mean", "sd"))
         return f"{mean} ({sd})"
@@ -69,7 +72,7 @@ def threads_report(result: Json) -> Report:
             for (key, kind, own), middle in zip(parts, cells, strict=True)
         ]
         note = "Means for each comment, with standard deviations. Words are parted by spaces."
-        return Sheet("threads", "Comments", [*result["by"], "Kind", "Comments", *columns, "Hateful"], rows, note)
+        return Sheet("threads", "Comments", [*by, "Kind", "Comments", *columns, "Hateful"], rows, note)
 
     shown = sheet([*measures.values()], [[spelt(own[name]) for name in measures] for *_, own in parts])
     flat = sheet(

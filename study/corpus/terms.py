@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 from scipy.special import ndtri
-from scipy.stats import hypergeom
 
+from enrich.enricher import parse_langs
+from enrich.familiarity import Familiarity
 from study.agreement.resampling import figure
 from study.agreement.spelling import listed, natural
 from study.corpus.association import log_odds, presence_gain
@@ -18,15 +19,26 @@ from study.report.sheets import Json
 from workspace.errors import GlossatorError, LimitError
 
 MOST_LABELS = 50
+STOP_ZIPF = 6  # once in a thousand words
 FEWEST_POSTS = 3  # for an association
 
 Found = Iterable[tuple[Record, list[str]]]
 
 
-def find_words(records: Iterable[Record], *, pairs: bool = False) -> Iterator[tuple[Record, list[str]]]:
+def stop_words(langs: Sequence[str]) -> set[str]:
+    """The hundred or so commonest words of each language, such as "the" and "her"."""
+    return {word for word, zipf in Familiarity(parse_langs(langs)).zipfs.items() if zipf >= STOP_ZIPF}
+
+
+def find_words(records: Iterable[Record], langs: Sequence[str] = (), *, pairs: bool = False) -> Found:
+    """Without stop words, or pairs of two of them, which would fill every list."""
+    stop = stop_words(langs)
     for record in records:
         words = words_of(record.post.text)
-        yield record, list(map(" ".join, pairwise(words))) if pairs else words
+        if pairs:
+            yield record, [" ".join(pair) for pair in pairwise(words) if not stop.issuperset(pair)]
+        else:
+            yield record, [word for word in words if word not in stop]
 
 
 def refuse_many_labels(labels: Iterable[str], column: str, fix: str = "check that it is the column of labels") -> None:
@@ -75,6 +87,8 @@ def count_terms(found: Found, label_column: str | None = None, *, top: int = 30,
 
 
 def _associations(terms: list[str], holders: dict[str, Counter[str]], posts: Counter[str], top: int) -> list[Json]:
+    from scipy.stats import hypergeom  # slow to import
+
     labels = sorted(posts, key=natural)
     terms = [term for term in terms if sum(holders[label][term] for label in labels) >= FEWEST_POSTS]
     having = np.array([[holders[label][term] for label in labels] for term in terms], float).reshape(-1, len(labels))

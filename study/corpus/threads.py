@@ -63,7 +63,7 @@ def read_threads(comments: Iterable[Record], replies: Replies) -> tuple[list[Thr
     hateful = _hateful(replies, {label for _, label in read.values()} - BLANKS)
     tops = {id: id for id in threads}
     for parent, label in read.values():
-        path = {}
+        path: dict[str, None] = {}
         while parent not in tops and parent in read and parent not in path:
             path[parent] = None
             parent = read[parent][0]
