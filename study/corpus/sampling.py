@@ -60,9 +60,10 @@ def _cover(holders: _Holders, size: int, chosen: _Chosen, counts: Counter[str], 
     """
     has_room = size >= len(holders)
 
-    def rank(candidate: _Candidate) -> tuple[int, int]:
-        seen = [counts[term] for term in candidate.terms]
-        return (sum(seen), -seen.count(0)) if has_room else (-seen.count(0), sum(seen))
+    def rank(candidate: _Candidate) -> tuple[int, ...]:
+        repeats = sum(counts[term] for term in candidate.terms)
+        choices = [len(holders[term]) for term in candidate.terms if not counts[term]]
+        return (repeats, min(choices)) if has_room else (-len(choices), repeats, min(choices))
 
     candidates = {candidate.lot: candidate for own in holders.values() for candidate in own}
     queue = sorted((rank(candidate), lot) for lot, candidate in candidates.items())

@@ -17,13 +17,13 @@ WIDENING = float(np.sqrt(1 + FOLDS / (FOLDS - 1)))
 
 
 def macro_f1(labels: Ints, guesses: Ints, families: Ints) -> Statistic:
-    """The mean over the labels that some post has."""
+    """The mean over the labels that some post has. One that a resample lacks still counts, as 0."""
     present = np.unique(labels)
     is_label, is_guess = labels[:, None] == present, guesses[:, None] == present
 
     def of(totals: Floats) -> Floats:
         right, actual, guessed = np.split(totals, 3, axis=1)
-        return np.asarray((2 * right / np.maximum(actual + guessed, 1)).sum(axis=1) / (actual > 0).sum(axis=1))
+        return np.asarray((2 * right / np.maximum(actual + guessed, 1)).mean(axis=1))
 
     return _by_family(families, [is_label & is_guess, is_label, is_guess]), of
 
