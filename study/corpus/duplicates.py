@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from enrich.folding import fold
 from enrich.words import TOKEN
+from workspace.errors import GlossatorError
 
 if TYPE_CHECKING:
     from study.agreement.answers import Ints
@@ -54,7 +55,12 @@ def first_sightings() -> Iterator[Callable[[str], bool]]:
             "CREATE TABLE seen (key INTEGER PRIMARY KEY)"
         )
         insert = database.cursor().execute
-        yield lambda key: insert("INSERT OR IGNORE INTO seen VALUES (?)", (fingerprint(key),)).rowcount > 0
+        try:
+            yield lambda key: insert("INSERT OR IGNORE INTO seen VALUES (?)", (fingerprint(key),)).rowcount > 0
+        except sqlite3.OperationalError as error:
+            raise GlossatorError(
+                f"Cannot keep track of duplicates ({error}): set TMPDIR to a folder with room."
+            ) from error
 
 
 def families(texts: Sequence[str]) -> "Ints":

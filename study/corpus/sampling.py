@@ -63,7 +63,8 @@ def _cover(holders: _Holders, size: int, chosen: _Chosen, counts: Counter[str], 
     def rank(candidate: _Candidate) -> tuple[int, ...]:
         repeats = sum(counts[term] for term in candidate.terms)
         choices = [len(holders[term]) for term in candidate.terms if not counts[term]]
-        return (repeats, min(choices)) if has_room else (-len(choices), repeats, min(choices))
+        rarest = min(choices, default=0)
+        return (repeats, rarest) if has_room else (-len(choices), repeats, rarest)
 
     candidates = {candidate.lot: candidate for own in holders.values() for candidate in own}
     queue = sorted((rank(candidate), lot) for lot, candidate in candidates.items())
