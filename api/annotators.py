@@ -1,5 +1,6 @@
 """An annotator's own pages. Their personal link is their only credential, and no page shows an earlier answer."""
 
+import functools
 import hashlib
 import logging
 import time
@@ -20,8 +21,9 @@ from enrich.formats import html
 from study.collect import forms, journey, people, quality
 from study.collect.database import UnavailableError
 from study.collect.store import Study
-from study.collect.treatments import View
+from study.collect.treatments import View, view
 from study.design.folder import NoSuchStudyError
+from study.design.model import Arm
 from workspace.errors import GlossatorError
 
 blueprint = Blueprint("annotators", __name__, url_prefix="/study")
@@ -127,10 +129,9 @@ def _page(study: Study, token: str, form: MultiDict[str, str], problems: dict[st
     template = "standing" if person.closed else _PAGES.get(person.state, "standing")
     parts: dict[str, Any] = {"token": token, "person": person, "form": form, "problems": problems}
     if template == "post":
-        view = journey.current_view(study, person)
-        words = [view.post.text[start:end] for start, end in forms.words(view.post.text)]
-        parts |= {"view": view, "shown": _fragment(view), "words": words, "step": journey.step_of(person)}
-        return _render(template, study, forms=forms, **parts)
+        at = journey.current(design, person)
+        task = _task(study, *at, form, problems) if problems else _blank_task(study, *at)
+        return _render(template, study, task=task, step=journey.step_of(person), **parts)
     with study.database.read() as connection:
         parts["ask_group"] = not journey.known_group(study, connection, person)
         parts["badges"] = quality.badges(design, person, quality.work_done(connection, person.number)[person.number])
@@ -142,6 +143,18 @@ def _page(study: Study, token: str, form: MultiDict[str, str], problems: dict[st
     origin = f"{public_url.scheme}://{public_url.netloc}" if public_url else request.host_url.rstrip("/")
     link = origin + url_for(".page", name=study.name, token=token)
     return _render(template, study, link=link, intake=quality.intake_questions(design), **parts)
+
+
+def _task(study: Study, post: int, treatment: Arm, form: MultiDict[str, str], problems: dict[str, str]) -> Markup:
+    shown = view(study.frozen(post), treatment)
+    words = [shown.post.text[start:end] for start, end in forms.words(shown.post.text)]
+    parts = {"view": shown, "shown": _fragment(shown), "words": words, "form": form, "problems": problems}
+    return Markup(render_template("study/task.html", design=study.design, forms=forms, **parts))
+
+
+@functools.lru_cache(1000)
+def _blank_task(study: Study, post: int, treatment: Arm) -> Markup:
+    return _task(study, post, treatment, MultiDict(), {})
 
 
 def _fragment(view: View) -> Markup:

@@ -1,5 +1,5 @@
 // Conveniences only: the server checks every form, and the pages work without this.
-const form = document.querySelector("form.answer");
+const form = document.querySelector("form.task");
 
 function showWhatIsAsked() {
   for (const question of form.querySelectorAll("[data-after]")) {

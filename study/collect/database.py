@@ -1,10 +1,12 @@
 """A study's database: a SQLite file, or a schema of its own in PostgreSQL. All that differs between them is here."""
 
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
@@ -12,6 +14,9 @@ from sqlalchemy.schema import CreateSchema
 
 from study.collect.tables import answers, people, roster
 from workspace.errors import GlossatorError
+
+Result = TypeVar("Result")
+_Job = tuple[Callable[[Connection], Any], Future[Any]]
 
 _MIGRATING = threading.Lock()  # Alembic keeps its state in globals
 _WAIT_SECONDS = 30
@@ -28,7 +33,8 @@ class Database:
         self._is_file, self._schema = not schema, schema
         self._name = url.database if self._is_file else url.set(query={}).render_as_string(hide_password=True)
         # SQLite's own wait for a writer is a sleep, which under load is far slower than a queue.
-        self._turn = threading.Lock() if self._is_file else nullcontext()
+        self._turn = threading.RLock() if self._is_file else nullcontext()
+        self._waiting: deque[_Job] = deque()
         self.engine = create_engine(
             url,
             hide_parameters=True,
@@ -87,6 +93,41 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
+
+    def transact(self, work: Callable[[Connection], Result]) -> Result:
+        """As `write`, for short work that comes in crowds.
+
+        SQLite has one writer and each commit waits for the disk, so whoever's turn it is commits the work of all who
+        are waiting. A step that is refused undoes only itself.
+        """
+        if not self._is_file:
+            with self.write() as connection:
+                return work(connection)
+        outcome: Future[Result] = Future()
+        self._waiting.append((work, outcome))
+        with self._turn:
+            if not outcome.done():
+                self._commit_together([self._waiting.popleft() for _ in range(len(self._waiting))])
+        return outcome.result()
+
+    def _commit_together(self, batch: list[_Job]) -> None:
+        results = []
+        try:
+            with self.write() as connection:
+                for work, outcome in batch:
+                    connection.exec_driver_sql("SAVEPOINT job")
+                    try:
+                        results.append((outcome, work(connection)))
+                    except GlossatorError as error:
+                        connection.exec_driver_sql("ROLLBACK TO job")
+                        outcome.set_exception(error)
+        except Exception as error:
+            for _, outcome in batch:
+                if not outcome.done():
+                    outcome.set_exception(error)
+        else:
+            for outcome, result in results:
+                outcome.set_result(result)
 
     def migrate(self) -> None:
         """Bring it to this release's format, whole or not at all."""

@@ -16,7 +16,7 @@ from study.collect.people import find
 from study.collect.quality import intake_questions, is_excluded, passes, screen, work_done
 from study.collect.store import Study
 from study.collect.tables import answers, people, roster
-from study.collect.treatments import Frozen, View, view
+from study.collect.treatments import Frozen, view
 from study.design.model import Arm, Design
 from workspace.errors import GlossatorError
 
@@ -47,8 +47,9 @@ def step_of(person: Person) -> str:
     return f"{person.finished + 1}-{person.position + 1}"
 
 
-def current_view(study: Study, person: Person) -> View:
-    return view(study.frozen(person.queue[person.position]), study.design.treatment(person.arm, person.finished + 1))
+def current(design: Design, person: Person) -> tuple[int, Arm]:
+    """The number of the post in front of them, and how it is shown."""
+    return person.queue[person.position], design.treatment(person.arm, person.finished + 1)
 
 
 def opens_at(design: Design, person: Person) -> float:
@@ -120,11 +121,11 @@ def answer(study: Study, token: str, step: str, form: Form, *, skip: bool = Fals
     if seen.state not in ("working", "paused") or step != step_of(seen):
         return False
     # All that can be is done before the transaction, for which others may be waiting.
-    shown, phase, post = current_view(study, seen), seen.finished + 1, seen.queue[seen.position]
-    submission = read_submission(design.questionnaire, shown, form, skip=skip)
+    (post, treatment), phase = current(design, seen), seen.finished + 1
+    submission = read_submission(design.questionnaire, view(study.frozen(post), treatment), form, skip=skip)
     if submission.problems:
         raise IncompleteError(submission.problems)
-    row = answer_row(study.frozen(post), design.treatment(seen.arm, phase), submission)
+    row = answer_row(study.frozen(post), treatment, submission)
     row |= {"person": seen.number, "phase": phase, "post": post}
 
     def change(connection: Connection, person: Person, now: float) -> Changes:
@@ -156,12 +157,14 @@ def answer_row(frozen: Frozen, treatment: Arm, submission: Submission) -> dict[s
 def _step(
     study: Study, token: str, states: tuple[str, ...], change: Callable[[Connection, Person, float], Changes]
 ) -> bool:
-    with study.database.write() as connection:
+    def work(connection: Connection) -> bool:
         person = find(connection, token, lock=True)
         changes = change(connection, person, time.time()) if person.state in states and not person.closed else {}
         if changes:
             connection.execute(_CHANGE, changes | {"who": person.number})
         return bool(changes)
+
+    return study.database.transact(work)
 
 
 def _active(design: Design, person: Person, state: str, now: float) -> Changes:

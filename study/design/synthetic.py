@@ -14,7 +14,7 @@ from study.agreement.answers import Floats, Ints, Mask
 from study.design.model import Design
 
 # How often a second reading repeats the first, and how far people differ; docs/study-methods.md checks both.
-REPEAT = 0.4
+REPEAT = 0.5
 SPREAD = 0.5
 WORDS = 8  # a marked word is one of so many candidates
 
