@@ -94,7 +94,7 @@ def suggest(
 def gaps(
     posts: Posts,
     top: Annotated[int, typer.Option(min=1, help="How many words to list.")] = 200,
-    flagged: Annotated[Path | None, typer.Option(metavar="FILE", help="Words that annotators did not know.")] = None,
+    flagged: Annotated[Path | None, typer.Option(metavar="FILE", help="Flagged words from outside studies.")] = None,
     output: Sheet = None,
     text_column: TextColumnOption = None,
     input_format: InputFormatOption = None,
@@ -107,9 +107,12 @@ def gaps(
     from curation.gaps import find_gaps, read_flagged
     from curation.sheets import from_gaps
     from curation.wording import counted, excerpt
+    from study.collect.export import unknown_words
 
     curator, langs = open_curator(workspace), split_commas(lang) or ("en",)
-    flags = read_flagged(flagged, encoding) if flagged else None
+    flags = unknown_words(curator.workspace, note)
+    if flagged:
+        flags += read_flagged(flagged, encoding)
     read = _read(posts, text_column, input_format, encoding)
     found = find_gaps(curator.workspace, curator.snapshot, read, langs, flags)
     _note_refused(found.refused)
