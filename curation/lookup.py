@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
-from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
 from kg.sources import KINDS, dbpedia
 from kg.sources.reading import Reading, is_url
-from kg.sources.wiktionary import api
+from kg.sources.wiktionary import api, is_api
 from kg.sources.wiktionary.entries import to_entries
 from kg.sources.wiktionary.extract import records
 from ontology.decisions import Change, Meaning
@@ -74,9 +73,7 @@ def chosen(candidates: Sequence[Candidate], numbers: Sequence[str]) -> list[Chan
 
 
 def _ask(reading: Reading, words: Sequence[str]) -> Iterator[tuple[str, Entry]]:
-    location = reading.source.location
-    is_api = not location or (is_url(location) and urlsplit(location).path.endswith("api.php"))
-    if reading.source.kind == "dbpedia" or is_api:
+    if reading.source.kind == "dbpedia" or is_api(reading.source.location):
         lookup = dbpedia.lookup if reading.source.kind == "dbpedia" else api.lookup
         yield from ((word, entry) for word in words for entry in lookup(reading, word))
         return

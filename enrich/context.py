@@ -17,7 +17,7 @@ Whole = NDArray[np.float32]  # whole numbers, which add up exactly in any order
 
 MODEL_FILE = Path(__file__).with_name("context.npz")
 
-# Rows that stand for no one word. UNKNOWN also serves for dialect and reclaimed words, which must tell nothing.
+# Rows that stand for no one word. GROUP is any name for a group, reclaimed ones too; it acts as "people" does.
 OUTSIDE, UNKNOWN, GROUP, INSULT = range(4)
 NEAR = 3  # words on each side whose order matters
 AROUND = 10  # words on each side that set the tone
@@ -29,10 +29,11 @@ USES = ("thing", "insult", "group")
 
 
 class Weights(NamedTuple):
-    """The first four have a row for each word. `mix` weighs the evidence for a plain and a loaded sense."""
+    """The first five have a row for each word. `mix` weighs the evidence for a plain and a loaded sense."""
 
     topics: NDArray[np.int8]
     classes: NDArray[np.uint8]
+    hostility: Floats
     traits: Floats
     tones: Floats
     hidden: Floats
@@ -62,6 +63,12 @@ class ContextModel:
         whole, likest = products.sum(2, dtype=np.float64) / size, products.max(2).astype(np.float64) / _LENGTH
         return np.stack([whole, likest], 2) / _LENGTH
 
+    def hostility(self, windows: Rows) -> Floats:
+        """How much of each window is words that raters give as their reason. A group's name is never one."""
+        around = windows[:, FAR - AROUND : FAR + AROUND]
+        hostility: Floats = self.weights.hostility[around].sum(1) / np.sqrt((around > GROUP).sum(1) + 4)
+        return hostility
+
     def uses(self, windows: Rows) -> Floats:
         """For each window, the log-odds that the gap holds each of USES rather than a thing."""
         weights = self.weights
@@ -70,7 +77,7 @@ class ContextModel:
         tone = weights.tones[around].sum(1) / np.sqrt((around > GROUP).sum(1, keepdims=True) + 4)
         hidden = np.maximum(np.hstack([near, tone]) @ weights.hidden + weights.hidden_bias, 0)
         logits: Floats = hidden @ weights.output + weights.output_bias
-        return np.minimum(logits - logits[:, :1], _MOST_USE)
+        return np.minimum(logits - logits[:, :1], _MOST_USE) * around.any(1, keepdims=True)
 
 
 def windows(rows: Rows, posts: Rows, firsts: Rows, lasts: Rows) -> Rows:

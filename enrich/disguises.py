@@ -91,7 +91,7 @@ class Disguises:
         """A star stands for any letter. Another symbol or a single digit may, but only inside a word."""
         others = [mark for mark in key if not mark.isalpha() and mark != "*"]
         if others:
-            is_inside = key[0].isalpha() and (key[-1].isalpha() or "*" in key) and len(key) > 3
+            is_inside = key[0].isalpha() and (key[-1].isalpha() or ("*" in key and "!" not in key)) and len(key) > 3
             return (
                 is_inside
                 and all(mark in SYMBOLS or mark.isdigit() for mark in others)
@@ -113,11 +113,11 @@ class Disguises:
         vowels = [at for at, mark in enumerate(key) if mark.isdigit() and "*" not in key]
         fits = [
             word
-            for word in self._by_length.get(len(key), ())
+            for word in self._by_letter.get((len(key), *letters[0]), ())
             if all(word[at] == letter for at, letter in letters) and all(word[at] in "aeiou" for at in vowels)
         ]
         # The fewer letters are left, the better known a word must be for its mask to be understood.
-        if len(letters) < len(key) - 1:
+        if len(letters) < len(key) - 1 or not (vowels or "*" in key):
             fits = [
                 word
                 for word in fits
@@ -132,10 +132,12 @@ class Disguises:
         return {bare: word for word in accented if (bare := unaccented(word)) != word}
 
     @functools.cached_property
-    def _by_length(self) -> dict[int, list[str]]:
+    def _by_letter(self) -> dict[tuple[int, int, str], list[str]]:
+        """The targets of each length that have a given letter in one of their first places."""
         words = defaultdict(list)
         for word in self._targets:
-            words[len(word)].append(word)
+            for at, letter in enumerate(word[:3]):
+                words[len(word), at, letter].append(word)
         return words
 
 

@@ -2,11 +2,12 @@
 
 import functools
 import gzip
-import importlib.resources
+import importlib.util
 from collections.abc import Sequence
+from itertools import repeat
+from pathlib import Path
 
 import msgspec
-import wordfreq
 
 from enrich.folding import fold
 
@@ -43,18 +44,25 @@ class Familiarity:
 
 @functools.lru_cache(maxsize=8)
 def frequencies(lang: str) -> dict[str, float]:
-    # Asked for a language that it lacks, wordfreq would answer with the nearest one.
-    if lang not in wordfreq.available_languages():
-        return {}
+    """Empty for a language that wordfreq lacks. Its list has a bucket for each hundredth of a step down from 9."""
+    content = _packed("wordfreq", f"data/large_{lang}.msgpack.gz") or _packed(
+        "wordfreq", f"data/small_{lang}.msgpack.gz"
+    )
     zipfs: dict[str, float] = {}
-    buckets = wordfreq.read_cBpack(wordfreq.available_languages()[lang])
-    for centibels, words in reversed(list(enumerate(buckets))):
-        zipfs.update(dict.fromkeys(map(fold, words) if lang == "el" else words, 9 - centibels / 100))
+    for place, words in reversed(list(enumerate(msgspec.msgpack.decode(content)[1:] if content else ()))):
+        zipfs.update(zip(map(fold, words) if lang == "el" else words, repeat(9 - place / 100), strict=False))
     return zipfs
 
 
 @functools.lru_cache(maxsize=8)
 def _dictionary(lang: str) -> dict[str, int]:
-    # The checker itself would first count every letter of every word, which takes three times as long.
-    words = importlib.resources.files("spellchecker") / "resources" / f"{lang}.json.gz"
-    return msgspec.json.decode(gzip.decompress(words.read_bytes()), type=dict[str, int]) if words.is_file() else {}
+    return msgspec.json.decode(_packed("spellchecker", f"resources/{lang}.json.gz") or b"{}", type=dict[str, int])
+
+
+def _packed(package: str, name: str) -> bytes:
+    """A package's word list, read directly: its own loader does much that we do not need, and slows every start."""
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(package)
+    path = Path(spec.origin).parent / name
+    return gzip.decompress(path.read_bytes()) if path.is_file() else b""

@@ -1,6 +1,6 @@
-"""Sentence patterns in which a term is plainly said of people.
+"""Sentence patterns in which a term is plainly said of people, or plainly not.
 
-A window is spelt as one letter a word: P a person or group, c "is" or "are", s "'s", d "a" or "a bunch of",
+A window is spelt as one letter a word: P a person or group, Y "you", "he" or "she", c "is" or "are", s "'s", d "a" or "a bunch of",
 a an adjective, n or ? another noun, - anything else.
 """
 
@@ -9,11 +9,11 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from enrich.context import FAR, Rows
+from enrich.context import FAR, INSULT, Rows
 
 _REACH = 7
 _FRAMES = re.compile(
-    rb"P(?:c|s(?=a*d))[da]{0,4}_(?![Pn?s])"  # "they said women are X", but not "she is an X lover"
+    rb"[PY](?:c|s(?=a*d))[da]{0,4}_(?![Pn?s])"  # "they said women are X", but not "she is an X lover"
     rb"|_ca*d[da]{0,3}P(?![Pn?s])"  # "Xs are a bunch of fools", but not "X is a man's best friend"
 )
 
@@ -27,4 +27,11 @@ def said_of_people(windows: Rows, classes: NDArray[np.uint8]) -> NDArray[np.bool
     letters[:, -1] = ord("\n")
     found = np.zeros(len(windows), bool)
     found[[frame.start() // width for frame in _FRAMES.finditer(letters.tobytes())]] = True
+    return found
+
+
+def modifies_person(windows: Rows, classes: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """In "a kebab lover" the person is the lover. Before a group's name or a slur, the term may still be abuse."""
+    following = windows[:, FAR]
+    found: NDArray[np.bool_] = (following > INSULT) & (classes[following] == ord("P"))
     return found

@@ -14,7 +14,7 @@ from enrich.words import term_keys
 from kg.snapshot import Snapshot
 from ontology.identifiers import is_acronym
 
-Role = Literal["group", "reclaimed", "insult", None]
+Role = Literal["group", "insult", None]
 
 
 class Index:
@@ -53,13 +53,11 @@ class Index:
         return Reading(keys, list_options(keys, ways, self.familiarity, self._chosen, holds_term))
 
     def role(self, key: str) -> Role:
-        """What a word is when it stands near another term."""
+        """What a word is when it stands near another term. A slur that can be reclaimed only names a group."""
         ways = self.patterns.ways.get((key,), ())
         senses = [sense for way in ways if not way.rules & BIT["related"] for sense in way.senses]
-        if any("identity" in sense.labels for sense in senses):
+        if any("identity" in sense.labels or "reclaimed" in sense.labels for sense in senses):
             return "group"
-        if any("reclaimed" in sense.labels for sense in senses):
-            return "reclaimed"
         if any(sense.loaded and not sense.qualifier and (sense.targets or "slur" in sense.labels) for sense in senses):
             reading = self.reading((key,), key)
             return "insult" if reading and reading.loaded_share > 0.9 else None

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import product
+from string import ascii_lowercase
 
 from enrich.familiarity import COMMON, Familiarity
 from enrich.rules import BIT
@@ -14,7 +15,10 @@ Guess = tuple[str, int]  # a word of the graph, and the rules that lead to it
 _REPEATED = re.compile(r"(.)(?=\1)")
 _STRETCH = re.compile(r"(.)\1\1")
 _VOWELS = "aeiouy"
-_SOUNDS = (("ph", "f"), ("ck", "k"), ("k", "ck"), ("k", "c"), ("c", "k"), ("q", "g"), ("z", "s"), ("v", "u"))
+_SOUNDS = (
+    *(("ph", "f"), ("ck", "k"), ("k", "ck"), ("c", "ck"), ("k", "c"), ("c", "k"), ("x", "cks"), ("q", "g")),
+    *(("z", "s"), ("v", "u"), ("y", "i"), ("oo", "u"), ("ee", "i")),
+)
 _MOST_REPEATS = 8
 
 # A misspelling is far rarer than the word it stands for; a word that is not is probably a word in its own right.
@@ -74,10 +78,25 @@ class Misspellings:
         return (word, BIT["stretched"]) if is_sure else None
 
     def _respellings(self, key: str) -> list[str]:
-        if len(key) < 4 or not (words := self._by_sound.get(_sound(key))):
+        if len(key) < 4:
             return []
-        alikes = _sound_alikes(key) if any(abs(len(word) - len(key)) < 2 for word in words) else set()
-        return [word for word in words if word in alikes]
+        zipf = self._familiarity.zipf
+        words = [word for word in self._by_sound.get(_sound(key), ()) if abs(len(word) - len(key)) < 3]
+        words = sorted(_sound_alikes(key).intersection(words)) if words else words
+        if not words and len(key) > 6 and (key[:2], key[-1]) in self._well_known_ends and not zipf(key):
+            # A well-known word, with one letter too many or one letter wrong.
+            shorter = [key[:at] + key[at + 1 :] for at in range(2, len(key) - 1)]
+            wrong = (word for part in shorter for word, _ in self._slips.get(part, ()) if len(word) == len(key))
+            words = [word for word in (*shorter, *wrong) if word in self._targets and zipf(word) >= COMMON]
+        # "cuteboys" and "toocute" are two ordinary words, however near a term they fall.
+        cuts = range(3, len(key) - 2) if words else ()
+        return [] if any(min(zipf(key[:cut]), zipf(key[cut:])) > COMMON + 1 for cut in cuts) else words
+
+    @functools.cached_property
+    def _well_known_ends(self) -> set[tuple[str, str]]:
+        return {
+            (word[:2], word[-1]) for word in self._targets if len(word) > 5 and self._familiarity.zipf(word) >= COMMON
+        }
 
     @functools.cached_property
     def _squeezed(self) -> set[str]:
@@ -111,12 +130,12 @@ def _bar(zipf: float) -> float:
     return max(zipf + RIVAL_BY, COMMON)
 
 
-_SOUND = str.maketrans("cqzgp", "kkskf", _VOWELS + "vh")
+_SOUND = str.maketrans({"c": "k", "q": "g", "z": "s", "x": "ks", **dict.fromkeys(_VOWELS + "v")})
 
 
 def _sound(word: str) -> str:
-    """A coarse key, which only narrows the search."""
-    return word[:1].translate(_SOUND).ljust(1, "'") + word[1:].translate(_SOUND).replace("kk", "k")
+    """A word's consonants, as they sound."""
+    return ("'" if word[0] in _VOWELS else "") + squeeze(word.replace("ph", "f").translate(_SOUND))
 
 
 def _sound_alikes(key: str) -> set[str]:
@@ -138,6 +157,10 @@ def _neighbours(key: str) -> Iterator[str]:
     """Every word that could have been misspelt as `key` in the ways that we allow for terms."""
     yield from _sound_alikes(key) - {key}
     for at in range(1, len(key) + 1):
-        yield from (key[:at] + letter + key[at:] for letter in "abcdefghijklmnopqrstuvwxyz")
+        yield from (key[:at] + letter + key[at:] for letter in ascii_lowercase)
+        if len(key) > 6:
+            yield from (
+                key[:at] + letter + key[at + 1 :] for letter in ("", *ascii_lowercase) if letter != key[at : at + 1]
+            )
         if at + 1 < len(key):
             yield key[:at] + key[at + 1] + key[at] + key[at + 2 :]

@@ -45,6 +45,13 @@ def list_options(
     for option in options.values():
         if option.senses:
             _describe(option, _term_zipf(keys, option.way, familiarity, holds_term), chosen)
+    for kind in (True, False):  # a sense that a curator ruled on takes the weight of the others of its kind
+        rivals = [option for option in options.values() if option.loaded == kind]
+        ruled = [option for option in rivals if any(sense.ruling for sense in option.senses)]
+        for option in rivals if ruled else ():
+            if option not in ruled:
+                ruled[0].prior += option.prior
+                option.prior *= 1e-9
     return sorted(_without_blanks(list(options.values()), chosen), key=lambda option: -option.prior)
 
 

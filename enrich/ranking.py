@@ -8,28 +8,31 @@ from typing import NamedTuple
 import numpy as np
 
 from enrich.context import GROUP, INSULT, UNKNOWN, ContextModel, Floats, Rows, Whole
-from enrich.frames import said_of_people
+from enrich.frames import modifies_person, said_of_people
 from enrich.index import Index
 from enrich.options import Option
 from enrich.readings import MOST_OPTIONS, STEPS, UNREACHABLE, Reading
 
 # Log-odds, set by hand; docs/linking.md says how they were checked.
-PRIOR_WEIGHT = 0.7  # priors are estimates, so they count for less than they claim
+PRIOR_WEIGHT = 0.5  # priors are estimates, so they count for less than they claim
 DISGUISED = 6.0  # for a loaded sense: nobody writes "z0rp" unless the word might be moderated
+HOSTILE_WORDS, CALM = 3.0, -0.4  # for a loaded sense: each unit of hostility, and having none
 NEAR_A_SLUR = 2.5  # for a loaded sense or a group's name
 SAID_OF_PEOPLE = 5.0  # for any sense that is a kind of person
+MODIFIES_PERSON = -2.0  # for a loaded noun
 
-_CLUES = 9
+_CLUES = 11
 _NEVER = -500.0
 _WORD = re.compile(r"[a-z]+(?:'t)?")
 _PERSON = re.compile(r"(?:an? )?(?:\w+,? ){0,3}(?:person|people|someone|one who|man|woman)\b", re.IGNORECASE)
-_ROLES = {"group": GROUP, "reclaimed": UNKNOWN, "insult": INSULT}
+ROLES = {"group": GROUP, "insult": INSULT}
 
 
 class Profile(NamedTuple):
     """For each of a reading's options, padded to MOST_OPTIONS: its topic, and its weight for each clue.
 
-    The clues are the two likenesses of topic, a constant, the three uses, a disguise, a slur nearby, and a frame.
+    The clues are the two likenesses of topic, a constant, the three uses, a disguise, a slur nearby, being
+    said of people, hostile words, and modifying a person.
     """
 
     topics: Whole
@@ -49,20 +52,22 @@ class Ranker:
             return self._model.rows.get(key, UNKNOWN)
         if key not in self._term_rows:
             role = self._index.role(key)
-            self._term_rows[key] = _ROLES[role] if role else self._model.rows.get(key, UNKNOWN)
+            self._term_rows[key] = ROLES[role] if role else self._model.rows.get(key, UNKNOWN)
         return self._term_rows[key]
 
     def rank(self, readings: Sequence[Reading], windows: Rows, disguised: Sequence[bool]) -> bytes:
         """The chance of each option of each reading, in STEPS."""
         topics, weights = map(np.array, zip(*map(self.profile, readings), strict=True))
+        model, classes = self._model, self._model.weights.classes
         clues = np.ones((len(readings), _CLUES - 2, 1))
-        clues[:, 1:4, 0] = self._model.uses(windows)
+        clues[:, 1:4, 0] = model.uses(windows)
         clues[:, 4, 0] = disguised
         clues[:, 5, 0] = (windows == INSULT).any(1)
-        clues[:, 6, 0] = said_of_people(windows, self._model.weights.classes)
-        scores = (weights[:, :, 2:] @ clues)[:, :, 0] + (weights[:, :, :2] * self._model.likeness(windows, topics)).sum(
-            2
-        )
+        clues[:, 6, 0] = said_of_people(windows, classes)
+        clues[:, 7, 0] = model.hostility(windows)
+        clues[:, 8, 0] = modifies_person(windows, classes)
+        by_topic = (weights[:, :, :2] * model.likeness(windows, topics)).sum(2)
+        scores = by_topic + (weights[:, :, 2:] @ clues)[:, :, 0]
         odds = np.exp(scores)
         return bytes((odds * (STEPS / odds.sum(1, keepdims=True)) + 0.5).astype(np.uint8).data)
 
@@ -86,9 +91,11 @@ class Ranker:
         is_group = not option.loaded and bool(option.ranked and "identity" in option.ranked.labels)
         is_person = option.loaded or is_group or bool(option.ranked and _PERSON.match(option.ranked.definition))
         return [
-            *(whole, likest, constant + PRIOR_WEIGHT * math.log(prior)),
+            *(whole, likest, constant + CALM * option.loaded + PRIOR_WEIGHT * math.log(prior)),
             *(0, by_use * option.loaded, by_use * is_group),
             *(DISGUISED * option.loaded, NEAR_A_SLUR * (option.loaded or is_group), SAID_OF_PEOPLE * is_person),
+            HOSTILE_WORDS * option.loaded,
+            MODIFIES_PERSON * (option.loaded and option.senses[0].pos == "noun"),
         ]
 
     def _topic(self, option: Option, own: set[str]) -> Whole:

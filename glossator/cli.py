@@ -1,5 +1,6 @@
 """The `glossator` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -57,6 +58,7 @@ def options(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, so more threads only spin
+    gc.set_threshold(200_000)  # a graph is many small objects with no cycles, which collecting only slows
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # not every locale has every letter
     # Leaving by an exception lets half-written files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))

@@ -1,6 +1,6 @@
 """python -m training DATA WORKSPACE
 
-DATA is the folder of public data sets; WORKSPACE is built from the starter lexicon and the Wiktionary file there.
+DATA is the folder of public data sets; WORKSPACE is built from the starter and its GSSO and Wiktionary files.
 """
 
 import random
@@ -14,8 +14,10 @@ import torch
 from enrich.context import MODEL_FILE, UNKNOWN, ContextModel, Weights
 from enrich.index import Index
 from enrich.ranking import Ranker
+from enrich.stream import Stream
 from kg.snapshot import open_snapshot
 from training import corpora
+from training.hostility import word_hostility
 from training.mix import balanced_accuracy, by_kind, evidence, fit_mix
 from training.rows import FIRST_WORD_ROW, assign_rows
 from training.slots import Slot, slots
@@ -38,6 +40,8 @@ def main(data: Path, workspace: Path) -> None:
     zipfs = np.array([0] * FIRST_WORD_ROW + [index.familiarity.zipf(word) for word in words], np.float32)
     row = Ranker(index, ContextModel(rows, Weights(*[np.zeros(0)] * len(Weights._fields)))).row
 
+    people = FIRST_WORD_ROW + words.index("people")
+
     posts, dictionary = list(corpora.posts(data)), corpora.dictionary(data)
     topics = topic_vectors(vectors, zipfs, rows, dictionary)
 
@@ -49,9 +53,10 @@ def main(data: Path, workspace: Path) -> None:
     gaps = slots(posts + examples, classes, index, row)
     seen, for_mix, for_test = ([slot for slot in gaps if _fold(slot) in folds] for folds in (range(6), (6, 7), (8, 9)))
     arrays = {
+        "hostility": word_hostility(posts, vectors, Stream(index, row)),
         "topics": topics,
         "classes": np.frombuffer(letters.encode(), np.uint8),
-        **train_uses(vectors, rows["people"], seen),
+        **train_uses(vectors, people, seen),
     }
 
     model = ContextModel(rows, Weights(**arrays, mix=np.zeros((2, 4))))
@@ -65,7 +70,7 @@ def main(data: Path, workspace: Path) -> None:
 
     known = {word: number for word, number in rows.items() if number != UNKNOWN}
     listed = np.frombuffer("\n".join(known).encode(), np.uint8)
-    arrays |= train_uses(vectors, rows["people"], gaps)  # the shipped network learns from every word
+    arrays |= train_uses(vectors, people, gaps)  # the shipped network learns from every word
     np.savez_compressed(
         MODEL_FILE, words=listed, rows=np.array(list(known.values()), np.int32), mix=by_kind(mix), **arrays
     )

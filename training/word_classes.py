@@ -11,7 +11,8 @@ _PERSON = re.compile(
 _MAYBE_PERSON = re.compile(r"\b(?:person|people|someone|man|woman|boy|girl|member|individual|who)\b", re.IGNORECASE)
 
 _CLOSED = {
-    "P": "you he she people folks guys",
+    "P": "people folks guys",
+    "Y": "you he she",
     "c": "is are was were am be isn't aren't",
     "s": "'s",
     "d": "a an all just such nothing but bunch pack of like",
@@ -21,7 +22,7 @@ _CLOSED = {
 
 
 def word_classes(dictionary: list[Record]) -> dict[str, str]:
-    """By its first meaning: P a person, n a thing, ? another noun, a an adjective, - anything else."""
+    """By its first meaning: P a person, Y a personal pronoun, n a thing, ? another noun, a an adjective, - anything else."""
     classes: dict[str, str] = {}
     for record in dictionary:
         gloss = record.senses[0].glosses[-1]

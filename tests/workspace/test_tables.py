@@ -88,6 +88,12 @@ def test_a_data_cell_that_looks_like_a_column_name_is_not_the_header(tmp_path):
         assert (table.columns, len(list(table))) == (["kind", "words"], 2)
 
 
+def test_a_late_note_under_an_unnamed_column_is_kept(tmp_path):
+    (tmp_path / "a.csv").write_text("id,text,\n" + "1,zorp,\n" * 60 + "2,glim,check\n")
+    with open_table(tmp_path / "a.csv") as table:
+        assert list(table)[-1].cells == {"id": "2", "text": "glim", "column 3": "check"}
+
+
 def test_unquoted_tsv_keeps_its_quotation_marks(tmp_path):
     rows = read(tmp_path, "a.tsv", 'id\ttext\n1\t"Well" he said\n2\t"never closed\n3\tfine\n')
     assert [row["text"] for row in rows] == ['"Well" he said', '"never closed', "fine"]

@@ -43,7 +43,8 @@ def read_spreadsheet(file: Input, expected: frozenset[str]) -> Contents:
 
     try:
         workbook = CalamineWorkbook.from_filelike(_seekable(file))
-        sheets = [sheet for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names) if sheet.start]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
+        sheets = [sheet for sheet in sheets if sheet.start]
     except CalamineError as error:
         raise GlossatorError(f"{file.name} is not a readable spreadsheet ({error}): save it again as XLSX.") from error
     return read_grid(grid(max(sheets, key=is_known)) if sheets else iter(()), expected)

@@ -36,7 +36,7 @@ def read_grid(grid: Iterator[list[str]], expected: frozenset[str]) -> Contents:
     if header is None:
         return read_grid(grid, expected) if sample else ([], iter(()))
     columns = _column_names(sample[header], sample[header + 1 :])
-    return columns, _rows(columns, enumerate(chain(sample[header + 1 :], grid), header + 2))
+    return columns, _rows(columns, len(sample[header]), enumerate(chain(sample[header + 1 :], grid), header + 2))
 
 
 def _column_names(header: list[str], below: list[list[str]]) -> list[str]:
@@ -49,7 +49,7 @@ def _column_names(header: list[str], below: list[list[str]]) -> list[str]:
     return list(columns)
 
 
-def _rows(columns: list[str], numbered: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+def _rows(columns: list[str], header_cells: int, numbered: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     width = len(columns)
     for number, cells in numbered:
         if not any(map(str.strip, cells)) or cells == ["```"]:  # a table copied from a chat keeps its fence
@@ -58,5 +58,9 @@ def _rows(columns: list[str], numbered: Iterator[tuple[int, list[str]]]) -> Iter
         if len(cells) < width:
             cells += [""] * (width - len(cells))
         elif len(cells) > width and any(map(str.strip, cells[width:])):
+            if len(cells) <= header_cells:  # a rare note under a column with no name
+                notes = {f"column {place}": cell for place, cell in enumerate(cells[width:], width + 1) if cell.strip()}
+                yield Row(number, dict(zip(columns, cells, strict=False)) | notes)
+                continue
             problem = f"it has {len(cells)} cells under {width} column names; quote any cell that holds the separator"
         yield Row(number, dict(zip(columns, cells, strict=False)), problem)

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from urllib.parse import urlsplit
 
 import langcodes
 
 from kg.network import new_session
 from kg.sources.categories import category_name, walk
-from kg.sources.reading import Reading, is_url
+from kg.sources.reading import Reading
 from kg.sources.replies import Replies, passing_replies, with_kept_replies
+from kg.sources.wiktionary import is_api
 from kg.sources.wiktionary.client import TITLES_AT_ONCE, Client
 from kg.sources.wiktionary.entries import to_entries, wanted_words, word_of
 from kg.sources.wiktionary.records import Record
@@ -42,7 +42,7 @@ def lookup(reading: Reading, word: str) -> list[Entry]:
     if not (word := tidy(word)):
         return []
     location = reading.source.location
-    url = location if is_url(location) and urlsplit(location).path.endswith("api.php") else LIVE  # a file has no API
+    url = location if location and is_api(location) else LIVE  # a file has no API
     with new_session(reading.workspace) as session, passing_replies() as replies:
         pages = _Pages(reading, Client(url, session), replies)
         return pages.entries({word, *_other_cases(word)}, sift=False)
