@@ -1,7 +1,7 @@
 """Sentence patterns in which a term is plainly said of people, or plainly not.
 
-A window is spelt as one letter a word: P a person or group, Y "you", "he" or "she", c "is" or "are", s "'s", d "a" or "a bunch of",
-a an adjective, n or ? another noun, - anything else.
+A window is spelt as one letter a word: P a person or group, Y "you", "he" or "she", c "is" or "are", s "'s",
+d "a" or "a bunch of", a an adjective, n or ? another noun, - anything else.
 """
 
 import re

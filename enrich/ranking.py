@@ -21,6 +21,7 @@ NEAR_A_SLUR = 2.5  # for a loaded sense or a group's name
 SAID_OF_PEOPLE = 5.0  # for any sense that is a kind of person
 MODIFIES_PERSON = -2.0  # for a loaded noun
 
+_RARE = 0.15
 _CLUES = 11
 _NEVER = -500.0
 _WORD = re.compile(r"[a-z]+(?:'t)?")
@@ -91,7 +92,7 @@ class Ranker:
         is_group = not option.loaded and bool(option.ranked and "identity" in option.ranked.labels)
         is_person = option.loaded or is_group or bool(option.ranked and _PERSON.match(option.ranked.definition))
         return [
-            *(whole, likest, constant + CALM * option.loaded + PRIOR_WEIGHT * math.log(prior)),
+            *(whole, likest, constant + CALM * option.loaded + _log_prior(prior, option.loaded)),
             *(0, by_use * option.loaded, by_use * is_group),
             *(DISGUISED * option.loaded, NEAR_A_SLUR * (option.loaded or is_group), SAID_OF_PEOPLE * is_person),
             HOSTILE_WORDS * option.loaded,
@@ -102,3 +103,9 @@ class Ranker:
         text = " ".join(part for sense in option.senses for part in (sense.definition, *sense.examples))
         words = _WORD.findall(text.lower())
         return self._model.sense_topic(self.row(word) for word in words if word.removesuffix("s") not in own)
+
+
+def _log_prior(prior: float, loaded: bool) -> float:
+    """Priors describe everyday English. Posts sent for labelling hold more rare insults, but no more rare plain uses."""
+    unsoftened = 1.0 if loaded else min(1, prior / _RARE)
+    return PRIOR_WEIGHT * math.log(prior) + (1 - PRIOR_WEIGHT) * math.log(unsoftened)

@@ -22,7 +22,7 @@ _CLOSED = {
 
 
 def word_classes(dictionary: list[Record]) -> dict[str, str]:
-    """By its first meaning: P a person, Y a personal pronoun, n a thing, ? another noun, a an adjective, - anything else."""
+    """A letter for each word, by its first meaning. Of nouns, n is surely a thing and ? may not be."""
     classes: dict[str, str] = {}
     for record in dictionary:
         gloss = record.senses[0].glosses[-1]
