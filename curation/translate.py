@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from curation.curator import Curator
 from curation.finding import find_term
 from curation.sheets import Proposal
-from curation.translate_senses import Table, matching
+from curation.translate_senses import Table, matching, read_tables
 from curation.wording import clipped
 from enrich.familiarity import FAMILIAR, Familiarity
 from enrich.words import term_keys
@@ -40,6 +41,39 @@ class Original(NamedTuple):
     sense: Sense
 
 
+def propose(
+    curator: Curator,
+    lang: str,
+    to: str,
+    terms: Sequence[str] = (),
+    *,
+    lexicon: Path | None = None,
+    wiktionary: Path | None = None,
+    machine: Path | None = None,
+    encoding: str | None = None,
+) -> list[Proposal]:
+    """Wiktionary's translations; or the user's own in `machine`, checked against Wiktionary if there is a file."""
+    if lang == to:
+        raise GlossatorError(f"The terms are in {to} already: name another language with --to, or theirs with --lang.")
+    file = wiktionary or _own_extract(curator.workspace)
+    senses = originals(curator.snapshot, lang, terms, lexicon)
+    if machine:
+        asked = set(map(term_key, terms))
+        pairs = [pair for pair in read_machine(machine, encoding) if not asked or term_key(pair[0]) in asked]
+        tables = read_tables(file, {term.lower() for term, _ in pairs}, lang, to) if file else {}
+        return for_review(from_machine(pairs, senses, tables, lang, to), to)
+    if not file:
+        raise GlossatorError(
+            "Translations are read from a wiktextract file (see kaikki.org), not from Wiktionary's API: "
+            "name one with --wiktionary FILE, or give your own translations with --machine FILE."
+        )
+    if not senses:
+        raise GlossatorError(f"There are no terms in {lang} to translate: check --lang, or give --lexicon FILE.")
+    if not (tables := read_tables(file, {original.term.lower() for original in senses}, lang, to)):
+        raise GlossatorError(f"{file} has no translations from {lang} into {to} of these terms: check --lang and --to.")
+    return for_review(from_wiktionary(senses, tables, to), to)
+
+
 def originals(snapshot: Snapshot, lang: str, terms: Sequence[str] = (), lexicon: Path | None = None) -> list[Original]:
     """The senses of a lexicon file, of some of the graph's terms, or else of the starter, lexicons and curators."""
     entries: Iterable[Entry]
@@ -60,7 +94,7 @@ def originals(snapshot: Snapshot, lang: str, terms: Sequence[str] = (), lexicon:
             if entry.lang == lang
         )
     # A plain sense beside a loaded one is listed only so that the two can be told apart.
-    found = [
+    return [
         Original(entry.term, lang, sense)
         for entry in entries
         for sense in [own for own in entry.senses if own.loaded or "identity" in own.labels]
@@ -68,15 +102,10 @@ def originals(snapshot: Snapshot, lang: str, terms: Sequence[str] = (), lexicon:
         or entry.senses
         if sense.frequency != "obsolete"
     ]
-    if not found:
-        raise GlossatorError(f"There are no terms in {lang} to translate: check --lang, or give --lexicon FILE.")
-    return found
 
 
-def wiktionary_file(workspace: Workspace, given: Path | None) -> Path | None:
-    """The file named, or else the workspace's own. The API is no use here, as we read no translations from it."""
-    if given:
-        return given
+def _own_extract(workspace: Workspace) -> Path | None:
+    """The file behind the workspace's Wiktionary source, unless that is the API."""
     for source in workspace.settings().sources:
         is_api = not source.location or (is_url(source.location) and urlsplit(source.location).path.endswith("api.php"))
         if source.kind == "wiktionary" and not is_api:

@@ -17,7 +17,6 @@ from ontology.identifiers import tidy
 from ontology.labels import is_loaded
 from ontology.records import Sense
 from ontology.targets import named_in
-from workspace.errors import GlossatorError
 
 LEAST_FIT = 0.2  # about one telling word in common
 NEAR_BEST = 0.8  # an insult's sense is often split over several tables
@@ -58,16 +57,12 @@ class Table(NamedTuple):
 
 
 def read_tables(path: Path, terms: Collection[str], lang: str, to: str) -> dict[str, list[Table]]:
-    """Each term's tables, by the term in lower case."""
+    """The tables of each term that has any, by the term in lower case."""
     records: dict[str, list[_Record]] = defaultdict(list)
-    has_language = False
     for record in records_as(_Record, path, [lang], "Finding translations"):
-        has_language = has_language or any(_listed(record, to))
         if record.word.lower() in terms:
             records[record.word.lower()].append(record)
-    if not has_language:
-        raise GlossatorError(f"{path} has no translations from {lang} into {to}: check --lang and --to.")
-    return {term: list(_tables(own, to)) for term, own in records.items()}
+    return {term: tables for term, own in records.items() if (tables := list(_tables(own, to)))}
 
 
 def matching(sense: Sense, tables: Sequence[Table]) -> list[Table]:

@@ -8,7 +8,6 @@ import typer
 from glossator.commands.curate_corpus import _write
 from glossator.commands.curate_options import Lang, Sheet, open_curator, say
 from glossator.commands.options import EncodingOption, WorkspaceOption, note
-from workspace.errors import GlossatorError
 
 app = typer.Typer()
 
@@ -30,28 +29,15 @@ def translate(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Propose a lexicon's terms in another language, sense by sense, for review."""
-    from curation import translate
     from curation.finding import parse_lang
-    from curation.translate_senses import read_tables
+    from curation.translate import propose
     from curation.wording import counted
 
-    curator, lang, to = open_curator(workspace), parse_lang(lang), parse_lang(to)
-    if lang == to:
-        raise GlossatorError(f"The terms are in {to} already: name another language with --to, or theirs with --lang.")
-    if not (file := translate.wiktionary_file(curator.workspace, wiktionary)) and not machine:
-        raise GlossatorError(
-            "Translations are read from a wiktextract file (see kaikki.org), not from Wiktionary's API: "
-            "name one with --wiktionary FILE, or give your own translations with --machine FILE."
-        )
-    pairs = translate.read_machine(machine, encoding) if machine else []
-    senses = translate.originals(curator.snapshot, lang, terms or (), lexicon)
-    asked = {term.lower() for term, _ in pairs} if machine else {original.term.lower() for original in senses}
-    tables = read_tables(file, asked, lang, to) if file else {}
-    if machine:
-        proposals = translate.for_review(translate.from_machine(pairs, senses, tables, lang, to), to)
-    else:
-        proposals = translate.for_review(translate.from_wiktionary(senses, tables, to), to)
-    note(f"{counted(len(proposals), 'proposal')} from {counted(len(asked), 'term')}. Nothing is in the graph yet.")
+    proposals = propose(
+        open_curator(workspace), parse_lang(lang), parse_lang(to), terms or (),
+        lexicon=lexicon, wiktionary=wiktionary, machine=machine, encoding=encoding,
+    )  # fmt: skip
+    note(f"{counted(len(proposals), 'proposal')}. None is in the graph until a curator accepts it.")
     if output:
         _write(output, proposals)
     else:

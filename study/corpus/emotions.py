@@ -9,6 +9,7 @@ from kg.sources.lexicon_table import FIELDS
 from kg.sources.wiktionary.api import language_name
 from ontology.identifiers import entry_id
 from ontology.records import Entry, Sense
+from study.agreement.cells import BLANKS
 from study.agreement.spelling import fold, is_number, label_key
 from study.corpus.linking import link, list_enricher
 from study.corpus.rows import Record
@@ -54,10 +55,15 @@ def _read(path: Path, lang: str) -> Iterator[tuple[str, str, float]]:
         if word is None:
             raise GlossatorError(f"{path} has no column `word`: give that name to the column of words.")
     others = [name for name in table.columns if name not in (word, emotion)]
-    numeric = [name for name in others if sum(is_number(cells[name]) - 0.5 for _, cells in rows if cells[name]) > 0]
+    numeric = [
+        name
+        for name in others
+        if sum(is_number(cells[name]) - 0.5 for _, cells in rows if cells[name] not in BLANKS) > 0
+    ]
     if emotion and len(numeric) > 1:
         raise GlossatorError(f"{path} has a column of emotions and several of numbers: keep only the score.")
     for number, cells in rows:
+        cells |= {name: "" for name in numeric if cells[name] in BLANKS}
         if emotion and not numeric:
             yield cells[word], cells[emotion], 1
         for name in numeric:

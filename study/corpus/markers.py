@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from enrich.enricher import parse_langs
 from kg.sources.lexicon_table import read_table
+from study.agreement.posts import term_key
 from study.corpus.linking import link, list_enricher
 from study.corpus.rows import Cells, Record
 from workspace.errors import GlossatorError
@@ -36,11 +37,11 @@ class Markers:
         entries = [entry for entry in read_table(lexicon or LEXICON, source) if entry.lang in langs]
         if not entries:
             raise NoMarkersError(f"There are no markers in {', '.join(langs)}: give your own with --markers FILE.")
-        found = (sense.definition.casefold() for entry in entries for sense in entry.senses)
+        found = (term_key(sense.definition) for entry in entries for sense in entry.senses)
         self.names = [name for name in dict.fromkeys(found) if name not in ("", NONE, *(() if pronouns else PRONOUNS))]
         self._enricher = list_enricher(workspace, entries, langs)
         self._of = {
-            id: [name for name in self.names if any(sense.definition.casefold() == name for sense in entry.senses)]
+            id: [name for name in self.names if any(term_key(sense.definition) == name for sense in entry.senses)]
             for id, entry in self._enricher.snapshot.entries.items()
         }
 

@@ -1,6 +1,7 @@
 """Counting a corpus's terms, words or markers, and how each goes with a label."""
 
 import math
+import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -26,8 +27,9 @@ Found = Iterable[tuple[Record, list[str]]]
 
 
 def stop_words(langs: Sequence[str]) -> set[str]:
-    """The hundred or so commonest words of each language, such as "the" and "her"."""
-    return {word for word, zipf in Familiarity(parse_langs(langs)).zipfs.items() if zipf >= STOP_ZIPF}
+    """The hundred or so commonest words of each language, such as "the" and "her", and lone letters."""
+    zipfs = Familiarity(parse_langs(langs)).zipfs
+    return {*string.ascii_lowercase, *(word for word, zipf in zipfs.items() if zipf >= STOP_ZIPF)}
 
 
 def find_words(records: Iterable[Record], langs: Sequence[str] = (), *, pairs: bool = False) -> Found:

@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from curation.translate import for_review, from_machine, from_wiktionary, originals
+from curation.curator import Curator
+from curation.translate import for_review, from_machine, from_wiktionary, originals, propose
 from curation.translate_senses import read_tables
 from enrich.enricher import Enricher
 from kg.snapshot import open_snapshot
@@ -99,7 +100,7 @@ def test_translations_wait_for_a_curator_and_stay_marked(run, make_workspace, ex
 def test_what_is_missing_is_named(run, zorp, extract):
     assert "--wiktionary FILE" in run("curate", "translate", "--to", "nl", workspace=zorp, check=False).stderr
     with pytest.raises(GlossatorError, match="no translations from en into ko"):
-        read_tables(extract, {"zorp"}, "en", "ko")
+        propose(Curator(zorp, "test"), "en", "ko", wiktionary=extract)
 
 
 def test_marked_words_become_a_lexicon_by_target_group(run, make_workspace, tmp_path):
