@@ -23,6 +23,7 @@ _LEET = {
 _NUMBER = re.compile(
     r"[$€£#+]?\d+(?:[a-z]?\d*|st|nd|rd|th|[ap]m|oz|lb|yo|[a-z][bgm])|[a-z]\d+|\d\d+[a-z]{2}|\d{3}.*|.*\d{3}"
 )
+_DIGITS_INSIDE = re.compile(r"[a-z]+\d[a-z]+(?:\d[a-z]+)?")
 _LONG_RUN = re.compile(r"(.)\1{3,}")
 
 
@@ -139,6 +140,12 @@ class Disguises:
             for at, letter in enumerate(word[:3]):
                 words[len(word), at, letter].append(word)
         return words
+
+
+def unleeted(key: str) -> str | None:
+    """The likeliest letters of a long word with a digit or two inside it."""
+    is_leet = _DIGITS_INSIDE.fullmatch(key) and len(key) > 6 and (plain := next(_leet_spellings(key))).isalpha()
+    return plain if is_leet else None
 
 
 def _leet_spellings(key: str) -> Iterator[str]:

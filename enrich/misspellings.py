@@ -19,6 +19,7 @@ _SOUNDS = (
     *(("ph", "f"), ("ck", "k"), ("k", "ck"), ("c", "ck"), ("k", "c"), ("c", "k"), ("x", "cks"), ("q", "g")),
     *(("z", "s"), ("v", "u"), ("y", "i"), ("oo", "u"), ("ee", "i")),
 )
+_NO_VOWELS = str.maketrans("", "", "aeiou")
 _MOST_REPEATS = 8
 
 # A misspelling is far rarer than the word it stands for; a word that is not is probably a word in its own right.
@@ -111,9 +112,12 @@ class Misspellings:
 
     @functools.cached_property
     def _slips(self) -> dict[str, list[Guess]]:
-        """Each target with a letter dropped or two swapped. The first letter is how a reader knows the word."""
+        """Each target with a letter or all its vowels dropped, or two letters swapped. The first letter always stays."""
         slips = defaultdict(list)
         for word in self._targets:
+            consonants = word[0] + word[1:].translate(_NO_VOWELS)
+            if 3 < len(consonants) < len(word) - 1 and self._familiarity.zipf(word) >= COMMON:
+                slips[consonants].append((word, BIT["dropped"]))
             for at in range(1, len(word)):
                 if len(word) > 4 or word[at] == word[at - 1] or (word[at] in _VOWELS and at + 1 < len(word)):
                     slips[word[:at] + word[at + 1 :]].append((word, BIT["dropped"]))

@@ -106,6 +106,6 @@ class Ranker:
 
 
 def _log_prior(prior: float, loaded: bool) -> float:
-    """Priors describe everyday English. Posts sent for labelling hold more rare insults, but no more rare plain uses."""
+    """Priors describe everyday English. Posts for labelling hold more rare insults, but no more rare plain uses."""
     unsoftened = 1.0 if loaded else min(1, prior / _RARE)
     return PRIOR_WEIGHT * math.log(prior) + (1 - PRIOR_WEIGHT) * math.log(unsoftened)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise, product
 
 from enrich.compounds import Compounds
-from enrich.disguises import LONGEST_WORD, Disguises
+from enrich.disguises import LONGEST_WORD, Disguises, unleeted
 from enrich.familiarity import COMMON, Familiarity
 from enrich.folding import fold, has_invisible
 from enrich.inflections import ATTACHED
@@ -42,6 +42,13 @@ class Spellings:
             return tokens
         if found := self._disguises.read(key):
             return [(at, end, found[0], found[1] | rules)]
+        if not key.isalpha() and (plain := unleeted(key)):
+            glued = self._compounds.may_hold_term(plain) and self.word(plain, at, rules | BIT["leet"])
+            return (
+                glued
+                if glued and len(key) == len(word) and glued[0][3] != rules | BIT["leet"]
+                else [(at, end, key, rules)]
+            )
         if self._compounds.may_hold_term(key):
             if stem := self._compounds.stem(key):
                 return [(at, end, stem, rules | BIT["compound"])]

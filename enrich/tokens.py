@@ -31,7 +31,8 @@ _HANDLE = re.compile(r"@\w+")
 
 def pieces(chunk: str) -> list[str]:
     """Parts of a chunk that can be read alone, and so be remembered alone: "(word)," has three."""
-    return [chunk] if chunk.isalpha() or "&" in chunk or "/" in chunk else _PIECE.findall(chunk)
+    is_whole = chunk.isalpha() or "&" in chunk or "/" in chunk or (chunk[:1] == "!" and chunk[1:2].isalpha())
+    return [chunk] if is_whole else _PIECE.findall(chunk)
 
 
 class Tokenizer:
@@ -104,6 +105,8 @@ def _trimmings(run: str) -> Iterator[tuple[int, int]]:
     first, last = len(run) - len(run.lstrip("#!¡?+|")), len(run.rstrip("!?#%+|"))
     if run[last - 2 : last] in ("'s", "’s"):
         last -= 2
+    if run[0] == "!" and first == 1:
+        yield 0, last
     yield first, last
     inner = run[first:last]
     if inner != inner.strip("*"):

@@ -90,6 +90,7 @@ def test_offsets_count_code_points_of_the_unchanged_text(enricher, text, spans):
         ("#stopzorpsnow", "zorps", "zorp", ("hashtag", "plural")),
         ("#stop_zorp_now", "zorp", "zorp", ("hashtag",)),
         ("thosezorps", "zorps", "zorp", ("glued", "plural")),
+        ("thosez0rps", "z0rps", "zorp", ("glued", "leet", "plural")),
         ("zorpface", "zorp", "zorp", ("glued",)),
         ("so zorpish", "zorpish", "zorp", ("compound",)),
     ],
@@ -124,6 +125,18 @@ def test_a_word_cut_short_at_the_end_of_a_post_is_not_a_term(linker):
     link = linker("becau", "zorp")
     assert link("think becau…") == link("think becau&#8230; https://example.org/a") == []
     assert link("an becau… and a zorp…") == [("becau", "becau"), ("zorp", "zorp")]
+
+
+def test_a_first_letter_may_be_a_symbol_and_all_vowels_may_go(linker):
+    assert linker("izorp", "villain")("!zorp! !izorp vlln") == [
+        ("!zorp", "izorp"),
+        ("izorp", "izorp"),
+        ("vlln", "villain"),
+    ]
+
+
+def test_two_ordinary_words_run_together_are_not_a_misspelling(linker):
+    assert linker("tucute", "ladyboy")("#toocute #ladyboss") == []
 
 
 def test_a_mask_is_read_only_where_it_can_be_understood(linker):
