@@ -112,7 +112,7 @@ class Misspellings:
 
     @functools.cached_property
     def _slips(self) -> dict[str, list[Guess]]:
-        """Each target with a letter or all its vowels dropped, or two letters swapped. The first letter always stays."""
+        """Each target with a letter or all its vowels dropped, or two letters swapped. Its first letter stays."""
         slips = defaultdict(list)
         for word in self._targets:
             consonants = word[0] + word[1:].translate(_NO_VOWELS)

@@ -93,7 +93,7 @@ class Spellings:
         """A term broken up by symbols, invisible characters, dots or hyphens."""
         key = fold(written)
         rules = BIT["invisible"] * has_invisible(written)
-        if "'" in key or (key.isalnum() and not rules):
+        if "'" in key or (key[:1] == "!" and key[1:] in self._known) or (key.isalnum() and not rules):
             return None
         if len(pieces := _SEPARATOR.split(key)) > 1:
             key = "".join(pieces)
