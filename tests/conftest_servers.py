@@ -50,14 +50,14 @@ ResultSetMaxRows = 10000
 
 
 @contextmanager
-def running(command, port, folder, env=None):
+def running(command, port, folder, env=None, patience=120):
     log = folder / "server.log"
     with (
         log.open("wb") as output,
         subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output) as server,
     ):
         try:
-            deadline = time.monotonic() + 120
+            deadline = time.monotonic() + patience
             while not is_listening(port):
                 assert server.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)

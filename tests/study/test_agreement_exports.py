@@ -81,7 +81,7 @@ def test_an_answer_that_a_changed_answer_hid_is_dropped(save):
 
 def test_potatos_other_inputs_keep_their_values(tmp_path):
     (path := tmp_path / "annotations.csv").write_text(
-        "instance_id,user_id,harm.slider,rate.tone,why.text_box,kind.a,kind.b\n1,ann,40,low,because,a,\n"
+        "Instance ID,user_id,harm.slider,rate.tone,why.text_box,kind.a,kind.b\n1,ann,40,low,because, A ,\n"
     )
     assert read(path) == [("1", "ann", {"harm": "40", "rate.tone": "low", "kind": ["a"]})]
 
