@@ -29,6 +29,7 @@ from workspace.errors import GlossatorError
 blueprint = Blueprint("annotators", __name__, url_prefix="/study")
 
 _COOKIE_SECONDS = 180 * 86_400
+_LONGEST_KEPT = 1000  # characters in a post whose page is worth the memory
 _PAGES = {"invited": "consent", "consented": "intake", "ready": "instructions", "working": "post"}
 
 
@@ -130,7 +131,8 @@ def _page(study: Study, token: str, form: MultiDict[str, str], problems: dict[st
     parts: dict[str, Any] = {"token": token, "person": person, "form": form, "problems": problems}
     if template == "post":
         at = journey.current(design, person)
-        task = _task(study, *at, form, problems) if problems else _blank_task(study, *at)
+        is_kept = not problems and len(study.frozen(at[0]).post.text) <= _LONGEST_KEPT
+        task = _blank_task(study, *at) if is_kept else _task(study, *at, form, problems)
         return _render(template, study, task=task, step=journey.step_of(person), **parts)
     with study.database.read() as connection:
         parts["ask_group"] = not journey.known_group(study, connection, person)

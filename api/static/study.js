@@ -37,6 +37,7 @@ function roam(row) {
 
 if (form) {
   form.addEventListener("change", (event) => {
+    event.target.closest("fieldset").querySelector(".problem")?.remove();
     clearRivals(event);
     showWhatIsAsked();
   });

@@ -181,11 +181,18 @@ def top_up(name: Name, workspace: WorkspaceOption = None) -> None:
 
 
 @app.command()
-def erase(name: Name, who: Who, workspace: WorkspaceOption = None) -> None:
+def erase(
+    name: Name,
+    who: Who,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
     """Erase someone and all their answers, for good."""
     from study.collect import people
 
     with _load(name, workspace) as study:
+        if not yes:
+            typer.confirm(printable(f"Erase {who} and all their answers?"), abort=True, err=True)
         people.erase(study, who=who)
     note("Erased. Earlier exports and backups still hold their answers.")
 

@@ -160,7 +160,11 @@ class Database:
             run = connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql
             if self._is_file:
                 run("VACUUM")
-                run("PRAGMA wal_checkpoint(TRUNCATE)")
+                if run("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                    raise GlossatorError(
+                        "The data is erased, but a long read kept a copy in the database's journal. "
+                        "That goes with the next erasure, or when the database is next closed."
+                    )
             else:
                 for table in (answers, people, roster):
                     run(f"VACUUM (FULL, ANALYZE) {table.name}")

@@ -92,7 +92,8 @@ def erase(study: Study, *, token: str = "", who: str = "") -> None:
     """Remove someone and all that they did, which frees their place. Only a count of erasures remains."""
     with study.database.write() as connection:
         connection.execute(update(settings).values(erased=settings.c.erased + 1))
-        listing = connection.execute(delete(roster).where(roster.c.prolific_id == who.strip().lower())).rowcount
+        id = who.strip().lower()
+        listing = PROLIFIC_ID.fullmatch(id) and connection.execute(delete(roster).filter_by(prolific_id=id)).rowcount
         try:
             person = find(connection, token) if token else _named(connection, who)
             connection.execute(delete(roster).where(roster.c.prolific_id == person.prolific_id))

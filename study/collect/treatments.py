@@ -7,6 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from enrich.enricher import Enricher
+from enrich.familiarity import Familiarity
+from enrich.folding import fold
 from enrich.formats.glossary import Gloss, glossary
 from ontology.labels import is_loaded
 from ontology.posts import Mention, Post
@@ -15,6 +17,8 @@ from study.design.model import Arm
 from workspace.errors import GlossatorError
 
 Kind = Literal["post", "gold", "attention"]
+
+_EVERYDAY = 5.2  # Zipf; "it" and "little" have offensive senses too, and would be underlined in every post
 
 
 class Frozen(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -85,11 +89,12 @@ def _dictionary(enricher: Enricher, texts: Sequence[str]) -> Iterator[list[Menti
     """
     posts = list(enricher.enrich_many(texts, all=True))
     found = {mention.text: mention for post in posts for mention in post.mentions}
-    entries = {}
+    entries, familiarity = {}, Familiarity(enricher.langs)
     for (written, mention), alone in zip(found.items(), enricher.enrich_many(found, all=True), strict=True):
         own = next((each for each in alone.mentions if each.text == written), None)
         senses = [replace(sense, score=0) for sense in (own or mention).senses if sense.definition]
-        if senses and ((own and own.show != "hide") or any(is_loaded(sense.labels) for sense in senses)):
+        may_offend = any(is_loaded(sense.labels) for sense in senses) and familiarity.zipf(fold(written)) < _EVERYDAY
+        if senses and (may_offend or (own and own.show != "hide")):
             senses.sort(key=lambda sense: (sense.definition.casefold(), sense.id))
             entries[written] = Mention(0, 0, written, written.lower(), "", (), "define", False, tuple(senses))
     for post in posts:

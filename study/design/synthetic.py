@@ -13,9 +13,8 @@ from ontology.questionnaire import Question
 from study.agreement.answers import Floats, Ints, Mask
 from study.design.model import Design
 
-# How often a second reading repeats the first, and how far people differ; docs/study-methods.md checks both.
-REPEAT = 0.5
-SPREAD = 0.5
+REPEAT = 0.5  # how often a second reading repeats the first; set to match the errors in Reyero Lobo et al.'s answers
+SPREAD = 0.5  # how far people differ in skill, as a share of the most that they could; a guess
 WORDS = 8  # a marked word is one of so many candidates
 
 

@@ -216,3 +216,23 @@ def test_a_databases_password_stays_out_of_git_and_of_errors(draft, postgres):
     listed = subprocess.run([*git, "status", "--short", "--untracked-files"], capture_output=True, text=True).stdout
     assert "glossator.toml" in listed and "studies/" not in listed
     assert "secret" not in folder.design_text()
+
+
+def test_a_study_is_managed_from_the_command_line(draft, run, database_url, tmp_path):
+    folder = draft()
+
+    def study(command, *args, **options):
+        return run("study", command, "s", *args, workspace=folder.workspace, **options)
+
+    assert (
+        study("open", "--database", database_url, "--public-url", "https://example.org/g/").stdout.count(
+            "https://example.org/g/study/s/join/"
+        )
+        == 3
+    )
+    assert [line.split()[0] for line in study("invite", "--count", 2).stdout.splitlines()] == ["1", "2"]
+    assert study("erase", 1, input="n", check=False).returncode
+    study("erase", 2, "--yes")
+    study("export", "--table", "payments", "-o", tmp_path / "pay.jsonl")
+    assert json.loads((tmp_path / "pay.jsonl").read_text())["reference"] == 1
+    assert "somewhere else" in study("export", "-o", folder.design_file, check=False).stderr
