@@ -50,18 +50,18 @@ def provenance_quads(snapshot: Snapshot) -> Iterator[Quad]:
         yield from _quads(dict.fromkeys(decision_triples(node, snapshot.decisions)), PROVENANCE)
 
 
-def changes(snapshot: Snapshot) -> tuple[list[Quad], list[Quad]]:
-    """The quads to remove from its base's store, and those to add, to make the snapshot's."""
-    uncurated = Snapshot(snapshot.base.id, snapshot.base, snapshot.base.entries)
-    unused = _unused_concepts(snapshot)
-    concepts = [concept for concept in snapshot.base.contents.concepts if concept.iri in unused]
+def changes(old: Snapshot, new: Snapshot) -> tuple[list[Quad], list[Quad]]:
+    """The quads to remove from one snapshot's store, and those to add, to make another's of the same base."""
+    renamed = _unused_concepts(old) ^ _unused_concepts(new)
+    concepts = [concept for concept in new.base.contents.concepts if concept.iri in renamed]
 
-    def differing(one: Snapshot, other: Snapshot) -> set[Triple]:
-        entries = (entry for id, entry in one.entries.items() if other.entries.get(id) is not entry)
-        return set().union(_shared_triples(one), _hierarchy(one, concepts), *map(entry_triples, entries))
+    def differing(one: Snapshot, other: Snapshot) -> set[Quad]:
+        entries = (entry for id, entry in one.entries.items() if other.entries.get(id) != entry)
+        triples = set().union(_shared_triples(one), _hierarchy(one, concepts), *map(entry_triples, entries))
+        return {*_quads(triples), *provenance_quads(one)}
 
-    before, after = differing(uncurated, snapshot), differing(snapshot, uncurated)
-    return list(_quads(before - after)), [*_quads(after - before), *provenance_quads(snapshot)]
+    before, after = differing(old, new), differing(new, old)
+    return list(before - after), list(after - before)
 
 
 def credits(snapshot: Snapshot) -> list[Credit]:

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from pyoxigraph import Quad, RdfFormat, Store, serialize
+from pyoxigraph import DefaultGraph, Quad, RdfFormat, Store, serialize
 
 from kg.base import Base
-from kg.snapshot import Snapshot
+from kg.snapshot import Snapshot, open_snapshot
+from workspace.errors import GlossatorError
+from workspace.folder import Workspace
 
 STORES = "stores.v1"  # the name carries the version of the mapping
 BASE = "base"
@@ -93,13 +95,37 @@ def _overlay(snapshot: Snapshot, original: Path, folder: Path) -> None:
     """A backup shares the original's files through hard links, so an overlay costs only what changed."""
     from kg.sparql.dataset import changes
 
-    removed, added = changes(snapshot)
-    Store.read_only(str(original)).backup(folder)
+    earlier, start = _nearest(snapshot, original)
+    removed, added = changes(earlier, snapshot)
+    Store.read_only(str(start)).backup(folder)
     store = Store(folder)
-    # One transaction, where `remove` would make one for each quad. They are all in the default graph.
-    store.update(f"DELETE DATA {{ {_nquads(removed).decode()} }}")
+    # One transaction, where `remove` would make one for each quad.
+    graphs = {quad.graph_name for quad in removed} - {DefaultGraph()}
+    blocks = [
+        _triples(removed, DefaultGraph()),
+        *(f"GRAPH {graph} {{ {_triples(removed, graph)} }}" for graph in graphs),
+    ]
+    store.update(f"DELETE DATA {{ {' '.join(blocks)} }}")
     store.extend(added)
     store.flush()
+
+
+def _nearest(snapshot: Snapshot, original: Path) -> tuple[Snapshot, Path]:
+    """The newest overlay that this snapshot only adds decisions to, so that a large decision is applied once."""
+    base, decided = snapshot.base, {decision.id for decision in snapshot.decisions}
+    overlays = sorted(set(original.parent.glob("[!.]*")) - {original}, key=lambda folder: folder.stat().st_mtime)
+    if overlays and base.folder:
+        with suppress(GlossatorError):  # the log no longer leads to it
+            earlier = open_snapshot(Workspace(base.folder.parent.parent), overlays[-1].name)
+            if earlier.base.id == base.id and all(decision.id in decided for decision in earlier.decisions):
+                return earlier, overlays[-1]
+    return Snapshot(base.id, base, base.entries), original
+
+
+def _triples(quads: list[Quad], graph: object) -> str:
+    return (
+        serialize((quad.triple for quad in quads if quad.graph_name == graph), format=RdfFormat.N_TRIPLES) or b""
+    ).decode()
 
 
 def make(folder: Path, write: Callable[[Path], None]) -> None:

@@ -73,3 +73,12 @@ def test_a_pruned_term_stays_only_in_its_sources_graphs(snapshot, on_disk):
         assert holds(pruned, f"GRAPH source:lexicon {{ {named} }}")
         assert holds(pruned, "<http://example.org/leaf> skos:broader+ <http://example.org/top>")
         assert holds(pruned, "GRAPH <urn:glossator:graph:provenance> { ?snapshot prov:wasDerivedFrom ?base }")
+
+
+def test_each_overlay_in_a_run_of_decisions_holds_exactly_its_snapshot(make_workspace, run):
+    workspace = make_workspace()
+    for decision in (("prune", "zorp"), ("add", "blick", "--definition", "Invented."), ("undo",), ("keep", "zorp")):
+        run("curate", *decision, workspace=workspace)
+        snapshot = open_snapshot(workspace)
+        store = Store.read_only(str(store_folder(snapshot, snapshot.base.folder)))
+        assert set(store) == set(all_quads(snapshot))

@@ -16,7 +16,7 @@ from rdflib import OWL, RDF, RDFS
 from kg.base import new_base
 from kg.merge import merge
 from kg.snapshot import Snapshot, open_snapshot
-from kg.sparql.dataset import curated_triples
+from kg.sparql.dataset import curated_triples, provenance_quads
 from ontology.labels import LABELS, LOADED
 from ontology.rdf import SCHEMA_FILE, entry_triples
 from ontology.rdf_prefixes import PREFIXES
@@ -96,11 +96,24 @@ def test_every_field_keeps_to_the_schema(everything, schema):
     assert list(faults(everything, schema)) == []
 
 
-def test_the_starter_keeps_to_the_schema_and_the_two_use_all_of_it(everything, schema):
+@pytest.fixture(scope="module")
+def decided(make_workspace, run):
+    """The properties of the provenance graph."""
+    workspace = make_workspace()
+    run("curate", "prune", "zorp", "--reason", "a trial", workspace=workspace)
+    run("curate", "undo", workspace=workspace)
+    return {quad.predicate.value for quad in provenance_quads(open_snapshot(workspace))}
+
+
+def test_decisions_keep_to_the_schema(decided, schema):
+    assert decided - {each.iri for each in schema.properties()} == {str(RDF.type), str(RDFS.label), str(RDFS.comment)}
+
+
+def test_the_starter_keeps_to_the_schema_and_the_two_use_all_of_it(everything, decided, schema):
     starter = open_snapshot(Workspace.locate())
     assert list(faults(starter, schema)) == []
     used = {triple[1].value for each in (starter, everything) for group in curated_triples(each) for triple in group}
-    assert {each.iri for each in schema.properties()} - used == {PREFIXES["dcat"] + "landingPage"}
+    assert {each.iri for each in schema.properties()} - used - decided == {PREFIXES["dcat"] + "landingPage"}
 
 
 @pytest.mark.real
