@@ -9,7 +9,7 @@ from enrich.options import Option
 from enrich.patterns import Keys, Way
 from ontology.posts import RankedSense, Show
 
-STEPS = 200  # chances are counted in steps, a byte for each option, so that verdicts can be remembered
+STEPS = 50  # chances are counted in steps, a byte for each option, so that verdicts can be remembered
 UNSURE = (0.35, 0.7)  # between these chances of a loaded sense, the reader is shown both readings
 UNREACHABLE = 0.001  # a sense with a smaller prior never leads
 MOST_OPTIONS = 8  # ranked by context; the rest keep their order behind them

@@ -1,7 +1,9 @@
 """Sharing the linking among several processes, with results in input order."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -37,7 +39,14 @@ def enrich_in_workers(
 def _start(workspace: Workspace, snapshot: str, langs: tuple[str, ...], all: bool) -> None:
     global _enricher
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
     _enricher = Enricher(workspace, lang=langs, all=all, snapshot=snapshot)
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(batch: list[InputPost]) -> list[Post]:

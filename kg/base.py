@@ -9,6 +9,7 @@ import msgspec
 from ontology.identifiers import digest
 from ontology.records import Concept, Credit, Entry
 from workspace.errors import GlossatorError
+from workspace.files import atomic_write
 
 RECORDS_FILE = "base.v1.msgpack"  # the name carries the format version
 
@@ -37,7 +38,8 @@ def new_base(contents: Contents) -> Base:
 
 
 def write_base(base: Base, folder: Path) -> None:
-    (folder / RECORDS_FILE).write_bytes(msgspec.msgpack.encode(base.contents))
+    with atomic_write(folder / RECORDS_FILE) as file:
+        file.write(msgspec.msgpack.encode(base.contents))
 
 
 def read_base(folder: Path) -> Base:

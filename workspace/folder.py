@@ -50,8 +50,11 @@ class Workspace:
 
     def create(self) -> None:
         self.root.mkdir(parents=True, exist_ok=True)
-        if not (self.root / ".gitignore").exists():
-            (self.root / ".gitignore").write_text(GITIGNORE, encoding="utf-8")
+        ignore = self.root / ".gitignore"
+        present = ignore.read_bytes().splitlines() if ignore.exists() else []
+        if missing := [line for line in GITIGNORE.encode().splitlines() if line not in present]:
+            with ignore.open("ab") as file:  # the folder may be a project's own, with rules of its own
+                file.write(b"\n" * bool(present) + b"\n".join(missing) + b"\n")
 
     @contextmanager
     def lock(self, subject: str) -> Iterator[None]:

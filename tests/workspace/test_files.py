@@ -4,6 +4,7 @@ import pytest
 
 from workspace.errors import GlossatorError
 from workspace.files import open_output
+from workspace.folder import Workspace
 from workspace.settings import Source, read_settings, write_sources
 from workspace.terminal import printable
 
@@ -58,6 +59,14 @@ def test_bad_settings_name_the_cause(tmp_path, text, message):
     (tmp_path / "glossator.toml").write_text(text)
     with pytest.raises(GlossatorError, match=message):
         read_settings(tmp_path / "glossator.toml")
+
+
+def test_a_workspace_adds_its_rules_to_a_gitignore_that_is_already_there(tmp_path):
+    (tmp_path / ".gitignore").write_text("*.log")
+    for _ in range(2):
+        Workspace(tmp_path).create()
+    lines = (tmp_path / ".gitignore").read_text().splitlines()
+    assert (lines[0], lines.count("/studies/"), lines.count("/tokens*")) == ("*.log", 1, 1)
 
 
 def test_text_cannot_act_on_a_terminal():
