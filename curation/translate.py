@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from curation.curator import Curator
 from curation.finding import find_term
@@ -16,7 +15,8 @@ from enrich.words import term_keys
 from kg.snapshot import Snapshot
 from kg.sources import KINDS
 from kg.sources.lexicon_table import FIELDS, read_table
-from kg.sources.reading import Reading, is_url
+from kg.sources.reading import Reading
+from kg.sources.wiktionary import is_api
 from kg.sources.wiktionary.api import language_name
 from ontology.decisions import Meaning
 from ontology.identifiers import term_key, tidy
@@ -107,8 +107,7 @@ def originals(snapshot: Snapshot, lang: str, terms: Sequence[str] = (), lexicon:
 def _own_extract(workspace: Workspace) -> Path | None:
     """The file behind the workspace's Wiktionary source, unless that is the API."""
     for source in workspace.settings().sources:
-        is_api = not source.location or (is_url(source.location) and urlsplit(source.location).path.endswith("api.php"))
-        if source.kind == "wiktionary" and not is_api:
+        if source.kind == "wiktionary" and not is_api(source.location):
             return Reading(source, workspace, print).file()
     return None
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from kg.equivalence import _overlap, _stems
+from kg.equivalence import content_stems, word_overlap
 from kg.sources.wiktionary.entries import to_entries, word_of
 from kg.sources.wiktionary.extract import records_as
 from kg.sources.wiktionary.records import Record, RecordSense
@@ -85,11 +85,11 @@ def matching(sense: Sense, tables: Sequence[Table]) -> list[Table]:
 def _fit(sense: Sense, table: Table) -> float:
     ours, theirs = set(sense.targets or named_in(sense.definition)), set(named_in(f"{table.heading}. {table.gloss}"))
     words = max(_likeness(sense.definition, table.heading), _likeness(sense.definition, table.gloss))
-    return words + 0.5 * _overlap(ours, theirs) if ours & theirs or not (ours and theirs) else words / 2
+    return words + 0.5 * word_overlap(ours, theirs) if ours & theirs or not (ours and theirs) else words / 2
 
 
 def _likeness(one: str, other: str) -> float:
-    return _overlap(_stems(one.lower()), _stems(other.lower()))
+    return word_overlap(content_stems(one.lower()), content_stems(other.lower()))
 
 
 def _listed(record: _Record, to: str) -> Iterator[tuple[str, str]]:
@@ -122,10 +122,10 @@ def _sense_of(heading: str, senses: Sequence[Sense]) -> Sense | None:
     if len(senses) == 1:
         return senses[0]
     is_labelled = is_loaded(read_usage(heading.lower()).labels)
-    words = _stems(re.sub(r"^[^:]{1,30}:|, see also.*", "", heading.lower()))
+    words = content_stems(re.sub(r"^[^:]{1,30}:|, see also.*", "", heading.lower()))
     is_only_loaded = all(sense.loaded for sense in senses)
     scored = [
-        (len(words & _stems(sense.definition.lower())) / (len(words) or 1), sense)
+        (len(words & content_stems(sense.definition.lower())) / (len(words) or 1), sense)
         for sense in senses
         if sense.loaded or not is_labelled
     ]

@@ -52,10 +52,10 @@ def _meaning(sense: Sense) -> _Meaning:
     opening = re.split(r"[;:.]|, (?=especially|usually|typically|particularly|chiefly|often|such|or by|likened)", text)[
         0
     ]
-    return _Meaning(sense, _stems(text), _stems(opening))
+    return _Meaning(sense, content_stems(text), content_stems(opening))
 
 
-def _stems(text: str) -> set[str]:
+def content_stems(text: str) -> set[str]:
     words = re.findall(r"\w+(?:'s)?", text.replace("’", "'"))
     return {word if word.endswith("'s") else word[:6].removesuffix("s") for word in words if word not in _FRAME}
 
@@ -66,9 +66,9 @@ def _likeness(one: _Meaning, other: _Meaning) -> float:
         return 0
     if first.loaded and first.targets and second.targets and not set(first.targets) & set(second.targets):
         return 0
-    opening = _overlap(one.opening, other.opening)
-    return (2 * opening + _overlap(one.words, other.words)) / 3 + 0.1 * (opening > 0 and first.loaded)
+    opening = word_overlap(one.opening, other.opening)
+    return (2 * opening + word_overlap(one.words, other.words)) / 3 + 0.1 * (opening > 0 and first.loaded)
 
 
-def _overlap(one: set[str], other: set[str]) -> float:
+def word_overlap(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)

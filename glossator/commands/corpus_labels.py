@@ -14,7 +14,7 @@ from glossator.commands.corpus_options import (
     Seed,
     need_scikit_learn,
 )
-from glossator.commands.curate_corpus import _write
+from glossator.commands.curate_corpus import write_proposals
 from glossator.commands.curate_options import Lang
 from glossator.commands.enrich import IdColumnOption, InputFormatOption, TextColumnOption
 from glossator.commands.options import EncodingOption, LangOption, OutputOption, WorkspaceOption, split_commas
@@ -77,7 +77,7 @@ def lexicon(
     data = load_answers(files, words, target, columns, mapping, posts, encoding)
     terms = marked_terms(data, words, target, Enricher(workspace, lang=lang), least)
     if sheet:
-        _write(sheet, from_marked(terms, data, lang))
+        write_proposals(sheet, from_marked(terms, data, lang))
     out.write(lexicon_report(by_target(terms, least)))
 
 

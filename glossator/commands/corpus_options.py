@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from glossator.commands.options import note
-from glossator.commands.study import _refuse_overwriting
+from glossator.commands.study import refuse_overwriting
 from workspace.errors import GlossatorError
 from workspace.files import open_output
 
@@ -40,7 +40,7 @@ Format = Annotated[
 
 def need_scikit_learn() -> None:
     if not importlib.util.find_spec("sklearn"):
-        raise GlossatorError("This needs scikit-learn: run `pip install 'glossator[baselines]'`.")
+        raise GlossatorError("This needs scikit-learn: run `pip install scikit-learn`.")
 
 
 class RowOutput:
@@ -49,7 +49,7 @@ class RowOutput:
     def __init__(self, path: Path | None, inputs: Iterable[str | Path | None]) -> None:
         from study.corpus.rows import row_format
 
-        _refuse_overwriting(list(inputs), [path])
+        refuse_overwriting(list(inputs), [path])
         self._path, self._format = path, row_format(path)
 
     def write(self, rows: "Iterable[Cells]", corpus: "Corpus") -> None:
@@ -65,7 +65,7 @@ class ReportOutput:
     def __init__(self, path: Path | None, format: str | None, inputs: Iterable[str | Path | None]) -> None:
         from study.report.formats import SUFFIXES
 
-        _refuse_overwriting(list(inputs), [path])
+        refuse_overwriting(list(inputs), [path])
         suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
         self._path, self._format = path, format or SUFFIXES.get(suffix or ".txt", "")
         if self._format not in ("text", "json", "html", "csv"):

@@ -78,7 +78,7 @@ def suggest(
     action = action or ("prune" if apply or dry_run else None)
     items = [item for item in left if action in (None, item.fault.remedy)][:top]
     if output:
-        _write(output, from_queue(items))
+        write_proposals(output, from_queue(items))
     elif apply or dry_run:
         record(curator, suggested(item for item in items if not item.deferred), "", dry_run=dry_run)
     else:
@@ -117,7 +117,7 @@ def gaps(
     found = find_gaps(curator.workspace, curator.snapshot, read, langs, flags)
     _note_refused(found.refused)
     if output:
-        _write(output, from_gaps(found.ranked[:top], parse_lang(langs[0])))
+        write_proposals(output, from_gaps(found.ranked[:top], parse_lang(langs[0])))
         return
     for gap in found.ranked[:top]:
         flags_note = f", flagged {counted(gap.flags, 'time')}" if gap.flags else ""
@@ -151,7 +151,7 @@ def lookup(
     if accept:
         record(curator, chosen(found, split_commas(accept)), reason or "accepted from a look-up")
     elif output:
-        _write(output, from_candidates(found))
+        write_proposals(output, from_candidates(found))
     elif found:
         for number, (_, term, _, meaning) in enumerate(found, 1):
             say([f"{number:>3}  {term}: {describe_sense(meaning)}", f"       {meaning.url} ({meaning.license})"])
@@ -198,7 +198,7 @@ def _note_refused(errors: list[str]) -> None:
         note(f"Left out {len(errors):,} of the posts. The first: {errors[0]}.")
 
 
-def _write(path: Path, proposals: "Iterable[Proposal]") -> None:
+def write_proposals(path: Path, proposals: "Iterable[Proposal]") -> None:
     from curation.sheets import write_sheet
 
     write_sheet(path, proposals)

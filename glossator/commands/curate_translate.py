@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from glossator.commands.curate_corpus import _write
+from glossator.commands.curate_corpus import write_proposals
 from glossator.commands.curate_options import Lang, Sheet, open_curator, say
 from glossator.commands.options import EncodingOption, WorkspaceOption, note
 
@@ -39,6 +39,6 @@ def translate(
     )  # fmt: skip
     note(f"{counted(len(proposals), 'proposal')}. None is in the graph until a curator accepts it.")
     if output:
-        _write(output, proposals)
+        write_proposals(output, proposals)
     else:
         say(f"{proposal.suggestion} {proposal.term}: {proposal.why}" for proposal in proposals)

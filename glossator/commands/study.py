@@ -91,7 +91,7 @@ def agreement(
     options |= {"answer": answer or None, "keep_label": keep_label or None, "merge": _merges(merge), "labels": None}
     tables = split_commas(table)
     chosen = choose_format(format, output, tables)
-    _refuse_overwriting([*files, annotators, posts, mapping, questionnaire], [output, labels])
+    refuse_overwriting([*files, annotators, posts, mapping, questionnaire], [output, labels])
     data = load(files, make_settings(options, mapping), annotators, posts, encoding)
     result = analyse(data)
     if labels:
@@ -115,7 +115,7 @@ def _merges(written: list[str] | None) -> dict[str, str] | None:
     return merges or None
 
 
-def _refuse_overwriting(inputs: list[str | Path | None], outputs: list[Path | None]) -> None:
+def refuse_overwriting(inputs: list[str | Path | None], outputs: list[Path | None]) -> None:
     taken = {Path(path).resolve() for path in inputs if path and path != "-"}
     for path in filter(None, outputs):
         if path.resolve() in taken:

@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 from jinja2 import ChoiceLoader, FileSystemLoader
 
 from ontology.posts import to_json
-from study.report.formats import _aligned, _wrapped
+from study.report.formats import aligned_lines, wrapped_text
 from study.report.sheets import Json, Number, Sheet
 from workspace.tables.writer import Cell, write_table
 from workspace.terminal import printable
@@ -44,8 +44,10 @@ def write_report(out: BinaryIO, report: Report, format: str) -> None:
     elif format == "html":
         out.write(_page(report, sheets).encode(errors="replace"))
     else:
-        tables = ("\n".join([sheet.title, *_aligned(sheet), _wrapped(sheet.note)]).rstrip() for sheet in sheets)
-        out.write(printable("\n\n".join([_wrapped(" ".join(report.lead)), *tables]) + "\n").encode())
+        tables = (
+            "\n".join([sheet.title, *aligned_lines(sheet), wrapped_text(sheet.note)]).rstrip() for sheet in sheets
+        )
+        out.write(printable("\n\n".join([wrapped_text(" ".join(report.lead)), *tables]) + "\n").encode())
 
 
 def _csv(out: BinaryIO, sheet: Sheet) -> None:
@@ -62,10 +64,10 @@ def _csv(out: BinaryIO, sheet: Sheet) -> None:
 
 
 def _page(report: Report, sheets: list[Sheet]) -> str:
-    from study.report.page import _TEMPLATES
+    from study.report.page import TEMPLATES
 
-    loaders = filter(None, (FileSystemLoader(Path(__file__).with_name("templates")), _TEMPLATES.loader))
-    template = _TEMPLATES.overlay(loader=ChoiceLoader(list(loaders))).get_template("corpus.html")
+    loaders = filter(None, (FileSystemLoader(Path(__file__).with_name("templates")), TEMPLATES.loader))
+    template = TEMPLATES.overlay(loader=ChoiceLoader(list(loaders))).get_template("corpus.html")
     plots = {sheet.name: _placed(sheet, report.plots[sheet.name]) for sheet in sheets if sheet.name in report.plots}
     return template.render(report=report, sheets=sheets, plots=plots)
 

@@ -13,7 +13,7 @@ from enrich.inputs import COLUMN_NAMES, InputPost, read_posts
 from ontology.posts import to_json
 from study.agreement.cells import BLANKS
 from study.agreement.spelling import is_number, label_key, listed
-from study.report.formats import _number
+from study.report.formats import label_cell
 from workspace.errors import GlossatorError
 from workspace.progress import progress
 from workspace.tables import Row, as_text, open_table
@@ -112,4 +112,4 @@ def _cell(value: object) -> Cell:
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15:
         return value  # a longer number is an id, which a spreadsheet would round
     text = as_text(value)
-    return _number(text) if text[:1] == "-" else text
+    return label_cell(text) if text[:1] == "-" else text

@@ -52,7 +52,7 @@ def write_labels(out: BinaryIO, rows: Iterable[Json], path: Path) -> None:
 
     def flat(row: Json) -> Json:
         soft = ";".join(f"{label}={share:.4g}" for label, share in row["soft"].items() if share)
-        numbers = {name: _number(row[name]) for name in ("majority", "dawid_skene")}
+        numbers = {name: label_cell(row[name]) for name in ("majority", "dawid_skene")}
         return row | numbers | {"tied": ";".join(row["tied"]), "soft": soft}
 
     columns = ["post", "phase", "question", "answers", "majority", "tied", "soft", "dawid_skene", "probability"]
@@ -60,7 +60,7 @@ def write_labels(out: BinaryIO, rows: Iterable[Json], path: Path) -> None:
     writer.write_table(out, columns, cells, "xlsx" if ".xlsx" in suffixes else "csv")
 
 
-def _number(label: str | None) -> writer.Cell:
+def label_cell(label: str | None) -> writer.Cell:
     """A negative label stays a number, which as text would be guarded as a formula."""
     return json.loads(label) if label and re.fullmatch(r"-[1-9]\d*|-(0|[1-9]\d*)\.\d+", label) else label
 
@@ -125,18 +125,18 @@ def _latex(out: BinaryIO, result: Json, tables: Sequence[str]) -> None:
 def _text(out: BinaryIO, result: Json, tables: Sequence[str]) -> None:
     design = result["design"]
     parts = [SIMULATED] if result.get("simulated") else []
-    parts.append(_wrapped(result["verdict"]["sentence"]))
+    parts.append(wrapped_text(result["verdict"]["sentence"]))
     parts.append(f"{design['posts']:,} posts, {design['annotators']:,} annotators, {design['answers']:,} answers.")
     brief = len(result["questions"]) <= 5
     for table in _chosen(result, tables, ["agreement", "arms", *["coefficients", "groups"] * brief]):
-        parts.append("\n".join([table.title, *_aligned(table), _wrapped(table.note)]).rstrip())
+        parts.append("\n".join([table.title, *aligned_lines(table), wrapped_text(table.note)]).rstrip())
     remarks = [*([result["dropouts"]["sentence"]] if result["dropouts"] else ()), *undefined(result)]
-    parts.append("\n".join(_wrapped(remark, "- ") for remark in remarks + result["caveats"] + result["notes"]))
+    parts.append("\n".join(wrapped_text(remark, "- ") for remark in remarks + result["caveats"] + result["notes"]))
     parts.append("More: --table NAME, or the whole report with -o report.html.")
     out.write(printable("\n\n".join(filter(None, parts)) + "\n").encode())
 
 
-def _aligned(table: Sheet) -> list[str]:
+def aligned_lines(table: Sheet) -> list[str]:
     rows = [list(map(_one_line, table.columns)), *(list(map(_one_line, row)) for row in table.rows)]
     widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
@@ -157,7 +157,7 @@ def _one_line(cell: Cell) -> str:
     return printable(" ".join(str(cell).split()))
 
 
-def _wrapped(text: str, bullet: str = "") -> str:
+def wrapped_text(text: str, bullet: str = "") -> str:
     return textwrap.fill(text, 100, initial_indent=bullet, subsequent_indent=" " * len(bullet), break_on_hyphens=False)
 
 

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from study.report import figures
 from study.report.sheets import TABLES, Json, Number, phase_name, sheet, undefined
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
     undefined=StrictUndefined,
@@ -15,12 +15,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
 )
-_TEMPLATES.globals |= {"shade": figures.shade, "flows": figures.flows, "Number": Number}
-_TEMPLATES.filters["phase"] = phase_name
+TEMPLATES.globals |= {"shade": figures.shade, "flows": figures.flows, "Number": Number}
+TEMPLATES.filters["phase"] = phase_name
 
 
 def render_page(result: Json) -> str:
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("report.html").render(
         result=result,
         sheets={name: sheet(result, name) for name in TABLES if name != "pairwise"},
         forests=figures.forests(result),
