@@ -13,7 +13,9 @@ from jinja2 import Environment
 
 from enrich.batch import Layout, read_files
 from enrich.enricher import parse_langs
+from enrich.inputs import InputPost
 from ontology.questionnaire import QuestionnaireError, load_questionnaire, shipped
+from study.agreement.spelling import id_key
 from study.design.folder import Draft, StudyFolder, StudyPost, make_draft
 from study.design.model import choice_questions
 from workspace.errors import GlossatorError, LimitError
@@ -37,13 +39,11 @@ def read_study_posts(
     """The posts, and how many had no text. A cell of context is its text, or the id of another post."""
     columns = tuple(filter(None, (parent, thread)))
     rows = list(read_files([path], replace(layout, columns=columns)))
-    texts = {row.id: row.text for row in rows}
     posts = []
-    for row in rows:
+    for row, *context in zip(rows, _context(rows, parent), _context(rows, thread), strict=True):
         if row.error:
             raise GlossatorError(f"Cannot use {path}, {row.error}.")
-        cells = (as_text((row.meta or {}).get(column or "")).strip() if column else "" for column in (parent, thread))
-        parts = [row.id, row.text, *("" if cell == row.id else texts.get(cell, cell) for cell in cells)]
+        parts = [row.id, row.text, *context]
         if max(map(len, parts)) > longest:
             raise LimitError(f"Post {row.id:.40} is over {longest:,} characters (limits.post_characters): shorten it.")
         if row.text.strip():
@@ -98,3 +98,16 @@ def create(folder: StudyFolder, text: str, posts: list[StudyPost]) -> Draft:
                 file.write(msgspec.json.Encoder().encode_lines(posts))
             partial.rename(folder.root)
     return draft
+
+
+def _context(rows: list[InputPost], column: str | None) -> list[str]:
+    if not column:
+        return [""] * len(rows)
+    texts = {id_key(row.id): row.text for row in rows}
+    cells = [as_text((row.meta or {}).get(column)).strip() for row in rows]
+    # In a column of ids, one that is not in the file would mean nothing to a reader.
+    holds_ids = any(id_key(cell) in texts for cell in cells) and all(len(cell.split()) < 2 for cell in cells)
+    return [
+        "" if id_key(cell) == id_key(row.id) else texts.get(id_key(cell), "" if holds_ids else cell)
+        for row, cell in zip(rows, cells, strict=True)
+    ]

@@ -107,9 +107,9 @@ def test_a_faulty_design_is_refused_by_its_cause(old, new, cause):
 
 
 def test_only_the_text_and_the_context_asked_for_are_kept(tmp_path):
-    (tmp_path / "posts.csv").write_text("id,text,Parent,label\n007,first,,hateful\n8,second,007,hateful\n9, ,,fine\n")
+    (tmp_path / "posts.csv").write_text("id,text,Parent,label\n7,first,3,hateful\n8,second,7.0,hateful\n9, ,,fine\n")
     found = read_study_posts(str(tmp_path / "posts.csv"), Layout(), 100, parent="parent")
-    assert found == ([StudyPost("007", "first"), StudyPost("8", "second", "first")], 1)
+    assert found == ([StudyPost("7", "first"), StudyPost("8", "second", "first")], 1)
 
 
 def test_a_study_is_never_overwritten_and_stays_in_its_folder(run, draft):
