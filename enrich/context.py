@@ -61,7 +61,8 @@ class ContextModel:
         total = (np.ones(2 * FAR, np.float32) @ words).astype(np.float64)
         size = np.sqrt(np.einsum("ij,ij->i", total, total) + _VAGUE**2)[:, None]
         whole, likest = products.sum(2, dtype=np.float64) / size, products.max(2).astype(np.float64) / _LENGTH
-        return np.stack([whole, likest], 2) / _LENGTH
+        likeness: Floats = np.stack([whole, likest], 2) / _LENGTH
+        return likeness
 
     def hostility(self, windows: Rows) -> Floats:
         """How much of each window is words that raters give as their reason. A group's name is never one."""

@@ -61,7 +61,7 @@ class Linker:
         hidden_too: bool,
     ) -> None:
         origins = list(accumulate((len(text) + len(BETWEEN_POSTS) for text in texts), initial=0))
-        starts, ends, all_rules = memoryview(tokens.starts), memoryview(tokens.ends), memoryview(tokens.rules)
+        starts, ends, all_rules = tokens.starts.data, tokens.ends.data, tokens.rules.data
         rules = [functools.reduce(operator.or_, all_rules[first:last]) for first, last, _ in candidates]
         chances = self._chances(tokens, origins, candidates, rules)
         post = at = 0

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from glossator.commands.options import note
-from glossator.commands.study import refuse_overwriting
+from glossator.commands.options import note, refuse_overwriting
 from workspace.errors import GlossatorError
 from workspace.files import open_output
 

@@ -10,7 +10,14 @@ from typing import Annotated
 import typer
 
 from enrich.formats import FORMATS, Options
-from glossator.commands.options import EncodingOption, LangOption, WorkspaceOption, note, split_commas
+from glossator.commands.options import (
+    EncodingOption,
+    LangOption,
+    WorkspaceOption,
+    note,
+    refuse_overwriting,
+    split_commas,
+)
 from ontology.posts import Post
 from workspace.errors import GlossatorError
 from workspace.files import open_output
@@ -55,8 +62,7 @@ def enrich(
         raise GlossatorError("Give either files of posts or --text, as in: glossator enrich --text 'what is an incel?'")
     if text is not None and files:
         raise GlossatorError("Give either files of posts or --text, not both.")
-    if output and output.exists() and any(Path(file).exists() and output.samefile(file) for file in files or ()):
-        raise GlossatorError(f"{output} is also an input, and would be overwritten: name another output.")
+    refuse_overwriting(files or (), [output])
     on_terminal = output is None and sys.stdout.isatty()
     writer = FORMATS[_choose_format(format, output, on_terminal)]
     if on_terminal and writer.is_binary:

@@ -1,11 +1,13 @@
 """Options and output that commands share."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from workspace.errors import GlossatorError
 from workspace.terminal import printable
 
 WorkspaceOption = Annotated[
@@ -28,3 +30,11 @@ def split_commas(values: list[str] | None) -> tuple[str, ...]:
 def note(message: str) -> None:
     """One line on standard error, which leaves standard output to the results."""
     print(printable(" ".join(message.splitlines())), file=sys.stderr)
+
+
+def refuse_overwriting(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
+    taken = {Path(path).resolve() for path in inputs if path and path != "-"}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise GlossatorError(f"{path} is already an input or output of this command: write to another file.")
+        taken.add(path.resolve())

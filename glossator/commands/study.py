@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from glossator.commands.options import EncodingOption, OutputOption, note, split_commas
+from glossator.commands.options import EncodingOption, OutputOption, note, refuse_overwriting, split_commas
 from workspace.errors import GlossatorError
 from workspace.files import open_output
 
@@ -113,11 +113,3 @@ def _merges(written: list[str] | None) -> dict[str, str] | None:
             raise GlossatorError(f"Cannot read --merge {merge!r}: write OLD=NEW, or A,B=NEW for several labels.")
         merges |= dict.fromkeys(names, into if equals else names[0])
     return merges or None
-
-
-def refuse_overwriting(inputs: list[str | Path | None], outputs: list[Path | None]) -> None:
-    taken = {Path(path).resolve() for path in inputs if path and path != "-"}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise GlossatorError(f"{path} is already an input or output of this command: write to another file.")
-        taken.add(path.resolve())
