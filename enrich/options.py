@@ -1,5 +1,7 @@
 """The senses of a written form as a reader would see them: each meaning once, with its prior and visibility."""
 
+from typing import get_args
+
 import msgspec
 
 from enrich.familiarity import Familiarity
@@ -42,9 +44,10 @@ def list_options(
             option = options.setdefault(leader, Option(way, [], 0))
             option.prior += weight
             option.senses.insert(0 if sense.id == leader else len(option.senses), sense)
+    zipfs = {id(way): _term_zipf(keys, way, familiarity, holds_term) for way in ways}
     for option in options.values():
         if option.senses:
-            _describe(option, _term_zipf(keys, option.way, familiarity, holds_term), chosen)
+            _describe(option, zipfs[id(option.way)], chosen)
     for kind in (True, False):  # a sense that a curator ruled on takes the weight of the others of its kind
         rivals = [option for option in options.values() if option.loaded == kind]
         ruled = [option for option in rivals if any(sense.ruling for sense in option.senses)]
@@ -66,11 +69,12 @@ def _term_zipf(keys: Keys, way: Way, familiarity: Familiarity, holds_term: bool)
 
 def _describe(option: Option, zipf: float, chosen: frozenset[str]) -> None:
     lead = option.senses[0]
-    shows = {visibility(option.way, sense, zipf, chosen) for sense in option.senses}
-    option.show = "define" if "define" in shows else "mark" if "mark" in shows else "hide"
-    option.loaded = lead.loaded
-    labels = in_order(label for sense in option.senses for label in sense.labels if sense is lead or label != "dated")
-    targets = tuple(dict.fromkeys(target for sense in option.senses for target in sense.targets))
+    option.loaded, option.show = lead.loaded, visibility(option.way, lead, zipf, chosen)
+    labels, targets = lead.labels, lead.targets
+    for twin in option.senses[1:]:
+        option.show = min(option.show, visibility(option.way, twin, zipf, chosen), key=get_args(Show).index)
+        labels = in_order([*labels, *(label for label in twin.labels if label != "dated")])
+        targets = tuple(dict.fromkeys(targets + twin.targets))
     option.ranked = RankedSense(
         lead.id, lead.definition, labels, lead.qualifier, targets, 0, lead.source, lead.url, lead.license,
         model_written=lead.model_written,
@@ -81,11 +85,13 @@ def _without_blanks(options: list[Option], chosen: frozenset[str]) -> list[Optio
     """A sense with no definition lends its weight to one of its kind that has."""
     kept = []
     for option in options:
-        is_blank = option.ranked is not None and not option.ranked.definition
+        if option.ranked is None or option.ranked.definition:
+            kept.append(option)
+            continue
         heirs = [
             other for other in options if other.loaded == option.loaded and other.ranked and other.ranked.definition
         ]
-        if not (is_blank and heirs):
+        if not heirs:
             kept.append(option)
         elif (
             option.senses[0].source in chosen or option.senses[0].ruling

@@ -59,12 +59,14 @@ class Spellings:
 
     def hashtag(self, word: str, at: int) -> list[Token]:
         rules, key = BIT["hashtag"], fold(word)
-        if key in self._known or not word.isascii():
+        if key in self._known or self._zipfs.get(key, 0) >= COMMON or not word.isascii():
             return self.word(word, at, rules)
-        tokens = self.word(word, at, rules) if word[1:].islower() or word.isupper() or not word.isalpha() else []
-        if tokens and tokens[0][3] != rules:  # the whole tag is a term in disguise
-            return tokens
         parts = _HASHTAG_WORD.findall(word)
+        # A short tag may be one term in disguise; a long one is several words.
+        is_short = len(word) < 12 and (len(parts) == 1 or not word.isalpha())
+        tokens = self.word(word, at, rules) if is_short else [(at, at + len(word), key, rules)]
+        if tokens[0][3] != rules:
+            return tokens
         if len(parts) == 1:
             cuts = self._compounds.split_hashtag(key)
             return [(at + first, at + last, key[first:last], rules) for first, last in pairwise(cuts)] or tokens

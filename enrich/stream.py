@@ -58,8 +58,12 @@ class Stream(dict[str, bytes]):
         return Tokens(*table.T)
 
     def __missing__(self, chunk: str) -> bytes:
-        parts = pieces(chunk)
-        packed = b"".join(map(self.__getitem__, parts)) if len(parts) > 1 else self._pack(chunk)
+        if chunk.isalpha() and chunk.isascii():
+            # Letter case changes nothing in a plain word, so all its spellings share one reading.
+            packed = self._pack(chunk) if chunk.islower() else self[chunk.lower()]
+        else:
+            parts = pieces(chunk)
+            packed = b"".join(map(self.__getitem__, parts)) if len(parts) > 1 else self._pack(chunk)
         if len(chunk) <= _LONGEST_KEPT:
             self[chunk] = packed
         return packed
