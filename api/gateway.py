@@ -40,7 +40,11 @@ class Gateway:
 
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             given = dict(headers)
+            usual: tuple[tuple[str, str], ...]
             usual = _HEADERS if given.get("Content-Type") == "application/json" else _HEADERS + _PAGE_HEADERS
+            if status[0] in "45" and environ["REQUEST_METHOD"] == "POST":
+                # The body may be unread, and the server then drops the connection: tell the client not to reuse it.
+                usual += (("Connection", "close"),)
             return start_response(status, headers + [pair for pair in usual if pair[0] not in given] + shared, *error)
 
         return self._app(environ, start)

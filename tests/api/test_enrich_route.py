@@ -74,7 +74,9 @@ def test_a_bad_request_is_told_why(server, problem, body, status, cause):
 def test_a_body_of_unstated_length_is_read_and_limited(server, problem):
     assert server.post("/v1/enrich", data=iter([b'{"text": ', b'"zorp"}'])).json()["text"] == "zorp"
     padded = iter([b'{"text": "zorp"}', b" " * 200_000])
-    assert "limits.request_bytes" in problem(server.post("/v1/enrich", data=padded), 413)
+    refused = server.post("/v1/enrich", data=padded)
+    assert "limits.request_bytes" in problem(refused, 413)
+    assert refused.headers["Connection"] == "close"
 
 
 def test_other_mistakes_are_problems_too(server, problem):
