@@ -3,11 +3,8 @@
 import functools
 
 # In the order in which they are undone.
-NAMES = (
-    "hashtag", "entity", "spaced", "glued", "compound", "invisible", "look-alike", "accents", "leet", "mask",
-    "stretched", "swapped", "dropped", "respelt", "particle", "kept", "variant", "synonym", "short", "related", "plural",
-    "inflection",
-)  # fmt: skip
+NAMES = """hashtag entity spaced glued compound invisible look-alike accents leet mask stretched swapped dropped respelt
+particle kept variant synonym short related plural inflection""".split()
 
 # A set of rules travels as bits, so that it fits in a token array.
 BIT = {name: 1 << place for place, name in enumerate(NAMES)}
