@@ -72,6 +72,23 @@ def _news(changes: Sequence[Change], log: Sequence[Decision]) -> list[Change]:
     return [change for essence, change in wanted.items() if essence not in known]
 
 
+def overruled(changes: Sequence[Change], log: Sequence[Decision]) -> set[Change]:
+    """Those of a table's changes that it made before, on terms that have had a decision from elsewhere since.
+
+    The log knows a table by its reasons, which name the file unless the curator gave others.
+    """
+    wanted, reasons = set(changes), {change.reason for change in changes}
+    found, seen, decided_since = set(), set(), set()
+    for decision in reversed(history.standing(log)):
+        change = decision.change
+        if change in wanted and change not in seen and change.term and decision.entry in decided_since:
+            found.add(change)
+        if change.reason not in reasons and not decision.post:
+            decided_since.add(decision.entry)
+        seen.add(change)
+    return found
+
+
 def _essence(change: Change) -> Change:
     return replace(change, reason="", suggested_by="")
 

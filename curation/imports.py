@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from curation import changes
+from curation.curator import overruled
 from curation.finding import draft_of, every_entry, find_meaning, find_term, parse_lang
 from curation.sheets import COLUMNS, EDITABLE, check_of
 from curation.wording import clipped, counted, describe_sense, labels_of
@@ -28,7 +29,7 @@ from ontology.labels import is_loaded
 from ontology.records import Entry, Sense
 from workspace.errors import GlossatorError
 from workspace.tables import Table, as_text, open_table
-from workspace.tables.writer import safe_cell
+from workspace.tables.guards import unguarded
 
 DECISIONS = (
     *("yes", "no", "approve", "prune", "prune sense", "prune form", "keep", "keep sense", "keep form", "always"),
@@ -52,6 +53,16 @@ class Imported:
 
     changes: list[Change] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def leave_out_overruled(self, snapshot: Snapshot, reason: str) -> None:
+        """Reading a table again must not take back what was decided since. `reason` is for rows that give none."""
+        made = [replace(change, reason=change.reason or reason) for change in self.changes]
+        old = overruled(made, snapshot.decisions)
+        self.changes = [change for change in made if change not in old]
+        self.notes += (
+            f"{term}: its row was imported before, so the later decision stands. `glossator curate log` shows both."
+            for term in sorted({change.term for change in old})
+        )
 
 
 def read_decisions(
@@ -86,7 +97,7 @@ def _rows(table: Table, columns: dict[str, str]) -> Iterator[tuple[int, Cells]]:
 
 def _text(value: object) -> str:
     text = ";".join(map(as_text, value)) if isinstance(value, list) else as_text(value).strip()
-    return text[1:] if text[1:] and safe_cell(text[1:]) == text else text  # the apostrophe that kept it from running
+    return unguarded(text)
 
 
 def _listed(cell: str, separators: str = ";,") -> list[str]:
@@ -192,6 +203,12 @@ class _Reader:
     def _on_a_term(self, cells: Cells, decision: str, edited: set[str]) -> Iterator[Change]:
         # The sense names the term better than its cell, since a spreadsheet may turn "13/50" into a date.
         owner = draft_of(self.snapshot, self._owners.get(cells["sense"], ""))
+        named = draft_of(self.snapshot, entry_id(parse_lang(cells["lang"] or self.lang), cells["term"]))
+        if owner and named and named.entry.id != owner.entry.id:
+            raise GlossatorError(
+                f"It names {named.entry.term!r}, but its `sense` belongs to {owner.entry.term!r}: "
+                "put the term back, or clear `sense`."
+            )
         draft = owner or find_term(self.snapshot, cells["term"], cells["lang"] or self.lang)
         action, _, scope = decision.partition(" ")
         if action == "define" and not (edited & {"definition"}):

@@ -13,6 +13,7 @@ from ontology.decisions import Meaning
 from ontology.identifiers import digest, tidy
 from workspace.errors import GlossatorError
 from workspace.files import open_output
+from workspace.tables.guards import keeping_apostrophe
 from workspace.tables.writer import Cell, write_table
 
 EDITABLE = ("definition", "labels", "targets", "forms")
@@ -64,12 +65,13 @@ def _row(proposal: Proposal) -> list[Cell]:
     forms = (form.text for form in new.forms if form.kind in ("kept", "variant", "inflection"))
     editable = [new.definition, "; ".join(labels_of(new)), "; ".join(new.targets), "; ".join(forms)]
     contexts = [excerpt(*context, reach=120) for context in proposal.contexts[:3]]
-    return [
+    cells: list[Cell] = [
         *(proposal.term, "", proposal.suggestion, proposal.why, proposal.mentions, *editable, "", proposal.form),
         *(*contexts, *[""] * (3 - len(contexts)), proposal.other_senses, proposal.lang),
         *(new.source if new.definition else "", new.url, new.license, new.pos),
         *(proposal.suggested_by, proposal.sense, check_of(editable)),
     ]
+    return [keeping_apostrophe(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def from_queue(items: Iterable[Item]) -> Iterator[Proposal]:

@@ -57,7 +57,7 @@ def filter_(
     """Keep the posts that hold a term of the graph, without duplicates."""
     from study.corpus.filtering import filter_posts
 
-    out, corpus = RowOutput(output, files), _corpus(files, text_column, input_format, encoding)
+    out, corpus = RowOutput(output, files, workspace), _corpus(files, text_column, input_format, encoding)
     selection, tally = _selection(workspace, lang, term, label, target), Counter[str]()
     out.write(
         filter_posts(corpus, selection, tally, share=random_share, seed=seed, keep_duplicates=keep_duplicates), corpus
@@ -88,7 +88,7 @@ def sample(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Choose the posts to label."""
-    out, corpus = RowOutput(output, files), _corpus(files, text_column, input_format, encoding, label_column)
+    out, corpus = RowOutput(output, files, workspace), _corpus(files, text_column, input_format, encoding, label_column)
     if by == "terms" and not label_column:
         from study.corpus.sampling import sample_by_terms
 
@@ -138,7 +138,8 @@ def terms(
     from study.corpus.sheets import terms_report
     from study.corpus.terms import Found, count_terms, find_words
 
-    out, corpus = ReportOutput(output, format, files), _corpus(files, text_column, input_format, encoding, label_column)
+    out = ReportOutput(output, format, [*files, markers], workspace)
+    corpus = _corpus(files, text_column, input_format, encoding, label_column)
     found: Found
     if count == "terms":
         found = _selection(workspace, lang, term, label, target).find(corpus)
@@ -167,7 +168,7 @@ def markers(
     """Add spans and counts of obligation, dehumanising metaphors, religion, threat and death."""
     from study.corpus.markers import Markers
 
-    out, corpus = RowOutput(output, [*files, markers]), _corpus(files, text_column, input_format, encoding)
+    out, corpus = RowOutput(output, [*files, markers], workspace), _corpus(files, text_column, input_format, encoding)
     finder = Markers(Workspace.locate(workspace), split_commas(lang), pronouns=pronouns, lexicon=markers)
     out.write(finder.rows(corpus), corpus)
 

@@ -72,7 +72,7 @@ def lexicon(
     from study.corpus.marked import by_target, load_answers, marked_terms
     from study.corpus.sheets import lexicon_report
 
-    out, lang = ReportOutput(output, format, [*files, posts, mapping, sheet]), parse_lang(lang)
+    out, lang = ReportOutput(output, format, [*files, posts, mapping, sheet], workspace), parse_lang(lang)
     columns = {"post": post, "annotator": annotator, "phase": phase, "text": text}
     data = load_answers(files, words, target, columns, mapping, posts, encoding)
     terms = marked_terms(data, words, target, Enricher(workspace, lang=lang), least)
@@ -143,7 +143,8 @@ def baseline(
     from study.corpus.rows import Corpus
     from study.corpus.sheets import models_report
 
-    out, emotions = ReportOutput(output, format, [*files, *(emotion_lexicon or ())]), split_commas(emotion_column)
+    out = ReportOutput(output, format, [*files, *(emotion_lexicon or ())], workspace)
+    emotions = split_commas(emotion_column)
     wanted = {label_column: "--label-column"} | dict.fromkeys(emotions, "--emotion-column")
     result = baseline(
         Corpus(files, Layout(text_column, None, input_format, encoding), wanted),
@@ -181,7 +182,7 @@ def phases(
     from study.corpus.sheets import models_report
 
     out, labellings = (
-        ReportOutput(output, format, [*files, labels]),
+        ReportOutput(output, format, [*files, labels], workspace),
         read_labellings(labels, question, split_commas(phases)),
     )
     corpus = Corpus(files, Layout(text_column, id_column, None, encoding))

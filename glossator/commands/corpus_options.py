@@ -45,10 +45,10 @@ def need_scikit_learn() -> None:
 class RowOutput:
     """Checks the destination when it is made, before the long work."""
 
-    def __init__(self, path: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    def __init__(self, path: Path | None, inputs: Iterable[str | Path | None], workspace: Path | None = None) -> None:
         from study.corpus.rows import row_format
 
-        refuse_overwriting(list(inputs), [path])
+        refuse_overwriting(inputs, [path], workspace)
         self._path, self._format = path, row_format(path)
 
     def write(self, rows: "Iterable[Cells]", corpus: "Corpus") -> None:
@@ -61,10 +61,12 @@ class RowOutput:
 class ReportOutput:
     """Checks the destination when it is made, before the long work."""
 
-    def __init__(self, path: Path | None, format: str | None, inputs: Iterable[str | Path | None]) -> None:
+    def __init__(
+        self, path: Path | None, format: str | None, inputs: Iterable[str | Path | None], workspace: Path | None = None
+    ) -> None:
         from study.report.formats import SUFFIXES
 
-        refuse_overwriting(list(inputs), [path])
+        refuse_overwriting(inputs, [path], workspace)
         suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
         self._path, self._format = path, format or SUFFIXES.get(suffix or ".txt", "")
         if self._format not in ("text", "json", "html", "csv"):

@@ -174,8 +174,9 @@ def import_(
 
     curator = open_curator(workspace, author)
     imported = read_decisions(curator.snapshot, file, lang, encoding, show=show)
+    imported.leave_out_overruled(curator.snapshot, reason or f"imported from {file.name}")
     say(imported.notes)
-    record(curator, imported.changes, reason or f"imported from {file.name}", dry_run=dry_run)
+    record(curator, imported.changes, "", dry_run=dry_run)
 
 
 def _read(paths: list[str], column: str | None, format: str | None, encoding: str | None) -> "Iterator[InputPost]":

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from glossator.commands.options import OutputOption, WorkspaceOption, note, split_commas
+from glossator.commands.options import OutputOption, WorkspaceOption, note, refuse_overwriting, split_commas
 from workspace.errors import GlossatorError
 from workspace.files import atomic_write, open_output
 from workspace.folder import Workspace
@@ -32,8 +32,7 @@ def export(
     is_file = output is not None and str(output) != "-" and (output.is_file() or not output.exists())
     if output and is_file:
         credits = credits or output.with_name(f"{output.name}.credits.txt")
-    if output and credits and output.resolve() == credits.resolve():
-        raise GlossatorError("--credits and --output name the same file.")
+    refuse_overwriting((), [output, credits], workspace)
     with open_output(output) as out:
         export.write_export(chosen, format or _format_of(output), out)
         if credits:

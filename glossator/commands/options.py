@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from workspace.errors import GlossatorError
+from workspace.folder import Workspace
 from workspace.terminal import printable
 
 WorkspaceOption = Annotated[
@@ -32,9 +33,39 @@ def note(message: str) -> None:
     print(printable(" ".join(message.splitlines())), file=sys.stderr)
 
 
-def refuse_overwriting(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
-    taken = {Path(path).resolve() for path in inputs if path and path != "-"}
+def refuse_overwriting(
+    inputs: Iterable[str | Path | None], outputs: Iterable[Path | None], workspace: Path | None = None
+) -> None:
+    """No output may take the place of an input, of another output, or of what a workspace keeps or is built from."""
+    read = [Path("/dev/stdin" if path == "-" else path) for path in inputs if path]
+    taken = {_identity(path) for path in read if path.is_file() or path.name != "stdin"}
     for path in filter(None, outputs):
-        if path.resolve() in taken:
+        if _identity(path) in taken:
             raise GlossatorError(f"{path} is already an input or output of this command: write to another file.")
-        taken.add(path.resolve())
+        taken.add(_identity(path))
+        for home in (Workspace.locate(workspace), *filter(_is_in_use, map(Workspace, path.resolve().parents))):
+            if _is_kept(path, home):
+                raise GlossatorError(f"The workspace {home.root} needs {path} as it is: write to another file.")
+
+
+def _identity(path: Path) -> object:
+    """Two names may be one file, as where letter case is ignored."""
+    return (path.stat().st_dev, path.stat().st_ino) if path.is_file() else path.resolve()
+
+
+def _is_in_use(home: Workspace) -> bool:
+    from kg.decisions.log import log_file
+
+    return home.settings_file.is_file() or log_file(home).is_file()
+
+
+def _is_kept(path: Path, home: Workspace) -> bool:
+    from kg.decisions.log import log_file
+
+    files = [home.settings_file, log_file(home), home.root / "tokens.json"]
+    if path.is_file():
+        folders = (home.downloads, home.snapshots, home.root / "studies", home.root / "corpora")
+        if any(path.resolve().is_relative_to(folder.resolve()) for folder in folders):
+            return True
+        files += (home.root / source.location for source in home.settings().sources if source.location)
+    return _identity(path) in map(_identity, files)

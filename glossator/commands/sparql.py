@@ -4,11 +4,12 @@ import os
 import re
 import sys
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from glossator.commands.options import OutputOption, WorkspaceOption
+from glossator.commands.options import OutputOption, WorkspaceOption, refuse_overwriting
 from workspace.errors import GlossatorError
 from workspace.files import open_input, open_output
 from workspace.folder import Workspace
@@ -34,11 +35,14 @@ def sparql(
     from kg.sparql.engine import Engine
     from kg.sparql.messages import Query, formats_named
 
+    refuse_overwriting([query] if _names_a_file(query) else (), [output], workspace)
     home = Workspace.locate(workspace)
     limits = home.settings().limits
     to_terminal = output is None and sys.stdout.isatty()
     as_table = format == "table" or (format is None and to_terminal)
-    name = format or (output.suffix.removeprefix(".") if output else "")
+    name = format or (Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else "")
+    if name and not format and not formats_named(name):
+        raise GlossatorError(f"No format ends in .{name}: give --format, or a name such as result.csv or result.ttl.")
     asked = Query(_read(query, limits.sparql_query_bytes), formats_named(name) or ("json", "turtle"))
     with closing(Engine(limits, home)) as engine:
         answer = engine.ask(open_snapshot(home, snapshot), asked)
@@ -48,10 +52,14 @@ def sparql(
         out.write(b"" if body.endswith(b"\n") else b"\n")
 
 
-def _read(query: str, most_bytes: int) -> str:
+def _names_a_file(query: str) -> bool:
     """Every query has a brace or begins with a keyword and a space; anything else names a file."""
+    return not re.search(r"[{<]|describe\s|select\s", query, re.IGNORECASE) or os.path.isfile(query)  # noqa: PTH113
+
+
+def _read(query: str, most_bytes: int) -> str:
     content = os.fsencode(query)
-    if not re.search(r"[{<]|describe\s|select\s", query, re.IGNORECASE) or os.path.isfile(query):  # noqa: PTH113
+    if _names_a_file(query):
         with open_input(query) as file:
             content = file.stream.read(most_bytes + 4)
     try:

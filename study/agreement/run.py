@@ -1,6 +1,6 @@
 """From files or rows to a result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from study.agreement.answers import collect
 from study.agreement.dataset import Dataset, Json, prepare
 from study.agreement.reading import Reader, Source
 from study.agreement.settings import Settings, make_settings
+from workspace.errors import GlossatorError
 from workspace.tables import as_text
 
 
@@ -58,4 +59,11 @@ def load(
 def _source(table: Any) -> Any:
     if isinstance(table, str | Path):
         return table
-    return table.to_dict("records") if hasattr(table, "to_dict") else list(table)
+    for method in ("to_dicts", "to_pylist"):  # Polars and Arrow
+        if hasattr(table, method):
+            return getattr(table, method)()
+    if hasattr(table, "to_dict"):
+        return table.to_dict("records")
+    if isinstance(table, Mapping) or not isinstance(table, Iterable):
+        raise GlossatorError("Give each table as a file, a data frame, or a list with a dictionary for each row.")
+    return list(table)

@@ -19,6 +19,7 @@ from study.report.sheets import Json
 from workspace.errors import GlossatorError
 from workspace.folder import Workspace
 from workspace.tables import open_table
+from workspace.tables.guards import unguarded
 
 _COLUMNS = ("post", "phase", "question", "majority", "tied", "dawid_skene")
 
@@ -33,7 +34,9 @@ def read_labellings(path: Path, question: str, phases: Sequence[str] = ()) -> di
             raise GlossatorError(f"{path} lacks {listed(lacking)}: write it with `glossator study agreement --labels`.")
         columns = [table.find(name) or name for name in _COLUMNS]
         for row in table:
-            post, phase, asked, majority, tied, likeliest = (cell_text(row.cells.get(name)) for name in columns)
+            post, phase, asked, majority, tied, likeliest = (
+                unguarded(cell_text(row.cells.get(name))) for name in columns
+            )
             leading = [label_key(str(label)) for label in as_list(tied) or tied.split(";")]
             if label := label_key(majority) or (label_key(likeliest) if label_key(likeliest) in leading else ""):
                 found[fold(asked)][label_key(phase)][id_key(post)] = label

@@ -60,6 +60,9 @@ def read_threads(comments: Iterable[Record], replies: Replies) -> tuple[list[Thr
         left_out["repeated replies"] += id in read
         if read.setdefault(id, (parent, label)) != (parent, label):
             raise GlossatorError(f"The reply {id!r:.60} is there twice, with another parent or label: keep one.")
+    for id, (parent, label) in read.items():
+        if parent not in threads and parent not in read:  # pandas saves a column of numbers with blanks as 2.0
+            read[id] = parent.removesuffix(".0"), label
     hateful = _hateful(replies, {label for _, label in read.values()} - BLANKS)
     tops = {id: id for id in threads}
     for parent, label in read.values():

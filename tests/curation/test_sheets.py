@@ -165,3 +165,39 @@ def test_the_papers_workflow(full, data, curate, tmp_path, monkeypatch):
     assert sum(sense.source == "starter" for sense in senses) == snapshot.base.contents.credits[-1].senses
     assert Enricher(workspace).enrich("my brusband").mentions[0].senses[0].source == "curator"
     assert not snapshot.curated.notices
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_a_sheet_gives_back_text_that_looks_like_a_formula_or_its_guard(workspace, curate, tmp_path, name):
+    texts = [f"{start}vlemp{number}" for number, start in enumerate(["-", "=", "'", "'=", "''-", "@", "' +"])]
+    write_sheet(tmp_path / name, [Proposal(text, "en", meaning=Meaning(text)) for text in texts])
+    assert "Nothing new" in curate("import", tmp_path / name).err
+    edit(tmp_path / name, {"'" * more + text: {"decision": "yes"} for text in texts for more in (0, 1, 2)})
+    curate("import", tmp_path / name)
+    recorded = {each.term: each.meaning.definition for each in read_log(workspace).decisions}
+    assert recorded == {text: text for text in texts}
+
+
+def test_a_table_read_again_does_not_take_back_later_decisions(workspace, curate, shown, tmp_path):
+    table = tmp_path / "ours.csv"
+    table.write_text("term,definition\nvlemp,A bore.\ndrozzle,A fool.\n")
+    curate("import", table)
+    curate("prune", "vlemp")
+    curate("define", "drozzle", "A dolt.")
+    table.write_text(table.read_text() + "quibnak,A cheat.\n")
+    assert "vlemp: its row was imported before" in curate("import", table).out
+    assert shown("vlemp drozzle quibnak") == {"drozzle": "A dolt.", "quibnak": "A cheat."}
+
+
+def test_a_table_may_change_its_own_mind_back(workspace, curate, shown, tmp_path):
+    for decision in ("prune", "keep", "prune"):
+        (tmp_path / "ours.csv").write_text(f"term,decision\nblorf,{decision}\n")
+        curate("import", tmp_path / "ours.csv")
+    assert shown("blorf") == {}
+
+
+def test_a_row_given_another_term_does_not_decide_on_the_old_one(workspace, curate, posts, tmp_path):
+    curate("suggest", posts(["a blorf"]), "-o", tmp_path / "queue.csv")
+    edit(tmp_path / "queue.csv", {"blorf": {"term": "zorp", "decision": "prune"}})
+    with pytest.raises(GlossatorError, match="belongs to 'blorf'"):
+        curate("import", tmp_path / "queue.csv")

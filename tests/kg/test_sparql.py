@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import socket
@@ -209,6 +210,9 @@ def test_the_command_takes_text_a_file_or_a_pipe(zorp, run, tmp_path):
     assert run("sparql", TERMS, "--format", "csv", workspace=zorp).stdout == expected
     assert run("sparql", "-", "--format", "csv", workspace=zorp, input=TERMS).stdout == expected
     run("sparql", tmp_path / "my query.rq", "-o", tmp_path / "out.csv", workspace=zorp)
+    run("sparql", tmp_path / "my query.rq", "-o", tmp_path / "out.csv.gz", workspace=zorp)
+    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()) == (tmp_path / "out.csv").read_bytes()
+    assert "No format ends in .xlsx" in run("sparql", "ASK {}", "-o", tmp_path / "out.xlsx", check=False).stderr
     assert (tmp_path / "out.csv").read_text() == expected
     assert json.loads(run("sparql", "ASK {}", workspace=zorp).stdout)["boolean"] is True
     assert "│ glim folk │" in run("sparql", TERMS, "--format", "table", workspace=zorp).stdout

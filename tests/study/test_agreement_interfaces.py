@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 
 import msgspec
+import pyarrow
 import pytest
 
 from api.agreement import AgreementResult
@@ -15,6 +16,7 @@ from api.app import create_app
 from glossator import agreement
 from study.report.formats import FORMATS, write_report
 from study.report.sheets import TABLES
+from workspace.errors import GlossatorError
 from workspace.folder import Workspace
 
 HOSTILE = r"=1+1 <script>alert(1)</script> 50% & $x_1$ \input{a} #~^"
@@ -175,3 +177,11 @@ def test_the_examples_in_the_docs_run(run, client, tmp_path, monkeypatch):
     row = {"post": 1, "annotator": "a", "Round": 1, "How bad is it?": "Severe", "insult": "Yes"}
     assert agreement([row], mapping="mapping.toml")["questions"][0]["phases"][0]["prevalence"]["strong"] == 1
     assert agreement([row], questionnaire="own.toml")["verdict"]["about"] == "insult"
+
+
+def test_an_arrow_table_is_read_and_a_bare_dictionary_is_explained():
+    columns = {"post": [1, 1, 2, 2], "annotator": ["a", "b", "a", "b"], "answer": [0, 0, 1, 1]}
+    assert agreement(pyarrow.table(columns))["questions"][0]["phases"][0]["alpha"] == 1
+    for wrong in (columns, None):
+        with pytest.raises(GlossatorError, match="a dictionary for each row"):
+            agreement(wrong)

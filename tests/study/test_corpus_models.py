@@ -174,3 +174,10 @@ def test_the_dutch_tweets(run, data):
     options = "--text-column", "unprocessed", "--label-column", "annotation", "--format", "json"
     result = json.loads(run("corpus", "baseline", data / "dutch/tweets-all.csv", *options).stdout)
     assert result["models"][0]["score"] >= 0.68
+
+
+def test_written_labels_are_read_back_for_ids_that_look_like_formulas(run, tmp_path):
+    rows = "".join(f"-x1,{who},{phase},+\n" for who in "ab" for phase in ("before", "after"))
+    (tmp_path / "answers.csv").write_text(f"post,annotator,phase,answer\n{rows}")
+    run("study", "agreement", tmp_path / "answers.csv", "--phase", "phase", "--labels", tmp_path / "labels.csv")
+    assert read_labellings(tmp_path / "labels.csv", "answer") == {"before": {"-x1": "+"}, "after": {"-x1": "+"}}

@@ -65,3 +65,8 @@ def test_the_published_counts_and_scores(run, data, tmp_path):
             float(row["glossator_instigation"]) - float(row["hate_instigation_level"]) for row in csv.DictReader(file)
         ]
     assert len(errors) == 4166 and max(map(abs, errors)) < 0.001
+
+
+def test_a_parent_that_was_saved_as_a_decimal_is_found(threads):
+    found, _ = threads("id,parent,hate\n1,a,no\n2,1.0,yes\n")
+    assert scores(found) == [0.5, None, None]
