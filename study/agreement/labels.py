@@ -13,6 +13,7 @@ from study.agreement.resampling import figure
 from workspace.errors import LimitError
 
 MOST_CELLS = 20_000_000
+IMAGINED_ANSWERS = 5
 
 
 def label_rows(data: Dataset) -> Iterator[Json]:
@@ -46,8 +47,8 @@ def label_rows(data: Dataset) -> Iterator[Json]:
 def dawid_skene(votes: Votes, annotators: int) -> Floats:
     """Each post's probability of each label, learning each annotator's confusions by EM (Dawid and Skene, 1979).
 
-    Every annotator starts with one imagined answer per true label, spread evenly, so that a confusion which was
-    never seen is not taken to be impossible.
+    Every annotator starts with a few imagined answers per true label, spread as the whole crowd's are. Spread evenly,
+    they would make someone with few answers look like a guesser, and every post would get the commonest label.
     """
     posts, labels = votes.shape
     beliefs: Floats = np.zeros(votes.shape)
@@ -58,9 +59,11 @@ def dawid_skene(votes: Votes, annotators: int) -> Floats:
     said = csr_array((np.ones(len(votes.post)), (votes.post, votes.annotator * labels + votes.value)), shape)[answered]
     counts = votes.counts()[answered].toarray()
     belief = counts / counts.sum(axis=1, keepdims=True)
+    crowd = counts.T @ belief + 1 / labels
+    imagined = IMAGINED_ANSWERS * crowd / crowd.sum(axis=0)
     for _ in range(200):
         spend()
-        confusions = (said.T @ belief).reshape(annotators, labels, labels) + 1 / labels
+        confusions = (said.T @ belief).reshape(annotators, labels, labels) + imagined
         confusions /= confusions.sum(axis=1, keepdims=True)
         evidence = said @ np.log(confusions).reshape(-1, labels) + np.log(belief.mean(axis=0) + 1e-12)
         earlier, belief = belief, np.exp(evidence - evidence.max(axis=1, keepdims=True))

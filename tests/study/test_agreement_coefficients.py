@@ -130,6 +130,19 @@ def test_votes_keep_ties_and_weights_break_them():
     assert (weighted["majority"], weighted["soft"]) == ("b", {"a": 0.25, "b": 0.75})
 
 
+def test_dawid_skene_keeps_a_rare_label_when_each_person_gives_few_answers():
+    chance = random.Random(1)
+    truth = [int(chance.random() < 0.15) for _ in range(300)]
+    rows = [
+        {"post": post, "annotator": annotator, "answer": own if chance.random() < 0.85 else 1 - own}
+        for post, own in enumerate(truth)
+        for annotator in chance.sample(range(600), 3)
+    ]
+    labels = agreement(rows, labels=True, resamples=100)["labels"]
+    assert all(row["dawid_skene"] == row["majority"] for row in labels if max(row["soft"].values()) == 1)
+    assert np.mean([row["dawid_skene"] == str(truth[int(row["post"])]) for row in labels]) > 0.9
+
+
 def test_dawid_skene_sees_through_careless_annotators(of_units):
     chance = random.Random(0)
     truth = [chance.choice("abc") for _ in range(400)]
