@@ -40,7 +40,8 @@ class Database:
             hide_parameters=True,
             pool_size=32 if self._is_file else 8,
             max_overflow=8 if self._is_file else 0,
-            pool_pre_ping=not self._is_file,
+            pool_recycle=-1 if self._is_file else 300,  # a network may drop an idle connection
+            isolation_level="AUTOCOMMIT",  # `still` and `write` begin their own transactions
             connect_args={"timeout": _WAIT_SECONDS} if self._is_file else {"connect_timeout": 10},
             json_serializer=lambda value: msgspec.json.encode(value).decode(),
             json_deserializer=msgspec.json.decode,
@@ -82,15 +83,14 @@ class Database:
     def still(self) -> Iterator[Connection]:
         """For several queries that must see the same moment."""
         with self.read() as connection:
-            connection.exec_driver_sql("BEGIN" if self._is_file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            connection.exec_driver_sql("BEGIN" if self._is_file else "BEGIN ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. In PostgreSQL others run beside it, so select what it depends on `with_for_update`."""
         with self._turn, self.read() as connection:
-            if self._is_file:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self._is_file else "BEGIN")
             yield connection
             connection.commit()
 
@@ -157,7 +157,7 @@ class Database:
     def scrub(self) -> None:
         """Rewrite the files, in which deleted rows would otherwise linger."""
         with self._turn, self.read() as connection:
-            run = connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql
+            run = connection.exec_driver_sql
             if self._is_file:
                 run("VACUUM")
                 if run("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
@@ -174,7 +174,6 @@ class Database:
 
     def _prepare(self, connection: Any, record: object) -> None:
         if self._is_file:
-            connection.isolation_level = None  # `write` begins transactions itself
             for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
         else:

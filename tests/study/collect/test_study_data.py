@@ -236,3 +236,13 @@ def test_a_study_is_managed_from_the_command_line(draft, run, database_url, tmp_
     study("export", "--table", "payments", "-o", tmp_path / "pay.jsonl")
     assert json.loads((tmp_path / "pay.jsonl").read_text())["reference"] == 1
     assert "somewhere else" in study("export", "-o", folder.design_file, check=False).stderr
+
+
+def test_a_write_that_fails_is_undone(site):
+    study = site().study
+    with pytest.raises(ZeroDivisionError), study.database.write() as connection:
+        connection.exec_driver_sql("UPDATE settings SET erased = 5")
+        raise ZeroDivisionError
+    with pytest.raises(GlossatorError, match="Nobody has"):
+        people.erase(study, who="no\0body")
+    assert status(study).erased == 0
