@@ -62,7 +62,7 @@ def enrich(
         raise GlossatorError("Give either files of posts or --text, as in: glossator enrich --text 'what is an incel?'")
     if text is not None and files:
         raise GlossatorError("Give either files of posts or --text, not both.")
-    refuse_overwriting(files or (), [output])
+    refuse_overwriting(files or ([] if text else ["-"]), [output], workspace)
     on_terminal = output is None and sys.stdout.isatty()
     writer = FORMATS[_choose_format(format, output, on_terminal)]
     if on_terminal and writer.is_binary:

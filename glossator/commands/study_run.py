@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from glossator.commands.enrich import IdColumnOption, InputFormatOption, TextColumnOption
-from glossator.commands.options import EncodingOption, LangOption, OutputOption, WorkspaceOption, note, split_commas
+from glossator.commands.options import (
+    EncodingOption,
+    LangOption,
+    OutputOption,
+    WorkspaceOption,
+    note,
+    refuse_overwriting,
+    split_commas,
+)
 from glossator.commands.study import ReportFormat, TableOption
 from workspace.errors import GlossatorError
 from workspace.files import open_output
@@ -267,6 +275,7 @@ def _load(name: str, workspace: Path | None, simulated: bool = False) -> "Study"
 def _outside(study: "Study", output: Path | None) -> Path | None:
     if output and output.resolve().is_relative_to(study.folder.root.parent.resolve()):
         raise GlossatorError("The studies' folder holds their own files and no copy of answers: write somewhere else.")
+    refuse_overwriting([], [output], study.folder.root.parent.parent)
     return output
 
 

@@ -12,6 +12,7 @@ from ontology.targets import parse_target
 from workspace.errors import GlossatorError
 from workspace.settings import Source
 from workspace.tables import Table, as_text, open_table
+from workspace.tables.guards import unguarded
 
 # Each field, and the column names that plainly mean it.
 FIELDS = {
@@ -59,7 +60,7 @@ def _columns(table: Table, source: Source) -> dict[str, str]:
 
 
 def _text(value: object) -> str:
-    return ";".join(map(as_text, value)) if isinstance(value, list) else as_text(value).strip()
+    return ";".join(map(as_text, value)) if isinstance(value, list) else unguarded(as_text(value).strip())
 
 
 def _entry(cells: dict[str, str], source: Source) -> Entry:

@@ -13,9 +13,12 @@ pytestmark = pytest.mark.real
 
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-COMPONENT = (
-    "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('glossator'); print(nlp('an incel').spans['glossator'])"
-)
+COMPONENT = """import spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("glossator")
+doc = nlp("an incel")
+print(doc.spans["glossator"])
+"""
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

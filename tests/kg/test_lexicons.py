@@ -49,6 +49,10 @@ def test_a_word_list_takes_its_language_and_label_from_options(tmp_path):
     ]
 
 
+def test_the_apostrophe_that_guards_an_exported_cell_is_not_part_of_the_term(tmp_path):
+    assert [entry.term for entry in read(tmp_path / "a.csv", "term,labels\n'-zorp,\n'tis,\n")] == ["-zorp", "'tis"]
+
+
 def test_every_bad_row_is_named_at_once(tmp_path):
     with pytest.raises(GlossatorError, match=r"row 2: 'rude' is not a label.*row 4: it has no term.*row 5: .*language"):
         read(tmp_path / "a.csv", "term,labels,lang\nzorp,rude,\nglim,,\n,slur,\nzorp,,English\n")
