@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from workspace.errors import GlossatorError
+from workspace.packing import Gunzipped
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def open_input(path: str | Path) -> Iterator[Input]:
         size = Path(path).stat().st_size if path != "-" and raw.seekable() else None
         stream: io.BufferedReader[Any] = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
         if stream.peek(2).startswith(b"\x1f\x8b"):
-            stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), 1 << 16)
+            stream = io.BufferedReader(Gunzipped(name, stream), 1 << 16)
         try:
             yield Input(name, stream, size, raw)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:

@@ -60,7 +60,7 @@ def read_settings(path: Path) -> Settings:
         if stored.get("format", FORMAT) != FORMAT:
             raise ValueError(f"it has format {stored['format']!r} and this release reads {FORMAT}; upgrade Glossator")
         return msgspec.convert(stored, Settings)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise GlossatorError(f"Cannot use {path}: {error}.") from error
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from xml.parsers import expat
 
 import owlready2
 
@@ -12,6 +13,16 @@ from workspace.files import open_input
 _OWL = "http://www.w3.org/2002/07/owl#"
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
+
+
+def _xml_fault(path: Path) -> str:
+    """owlready2 says only where it stopped. Reading again says why, such as a limit on entities or on unpacking."""
+    with open_input(path) as file:
+        try:
+            expat.ParserCreate().ParseFile(file.stream)
+        except expat.ExpatError as error:
+            return str(error)
+    return ""
 
 
 class Ontology:
@@ -24,7 +35,8 @@ class Ontology:
                 # `load` would also fetch owl:imports, and import any Python module that the file names.
                 self._world.get_ontology("urn:glossator:source#").graph.parse(file.stream, default_base="urn:source#")
             except (owlready2.OwlReadyOntologyParsingError, ValueError) as error:
-                raise GlossatorError(f"{path} is not whole RDF/XML or OWL/XML: {error.__cause__ or error}") from error
+                cause = _xml_fault(path) or error.__cause__ or error
+                raise GlossatorError(f"{path} is not whole RDF/XML or OWL/XML: {cause}") from error
         self.classes = {self._name(node) for node in self._subjects(_TYPE, _OWL + "Class")} - {""}
         self.individuals = {self._name(node) for node in self._subjects(_TYPE, _OWL + "NamedIndividual")} - {""}
         self.parents: dict[str, list[str]] = defaultdict(list)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.parsers import expat
 
 from kg.sources.reading import Reading, Records
 from ontology.identifiers import is_iri, language_code
@@ -67,6 +68,8 @@ def _parse(path: Path, format: str) -> "Graph":
     with open_input(path) as file:
         content = file.stream.read()
     try:
+        if format == "xml":  # alone, expat reaches its limit on entities at once; under rdflib it takes minutes
+            expat.ParserCreate().Parse(content, True)
         if format == "json-ld":
             return Graph().parse(data=json.loads(content, object_hook=_refuse_remote_context), format=format)
         return Graph().parse(data=content.removeprefix(b"\xef\xbb\xbf"), format=format)

@@ -1,14 +1,18 @@
 """Parquet files and spreadsheets."""
 
 import io
+import zlib
 from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO
 
 from workspace.errors import GlossatorError
 from workspace.files import Input
+from workspace.packing import check_archive, check_growth
 from workspace.tables.grid import SAMPLE_ROWS, find_header, known_names, read_grid
 from workspace.tables.table import Contents, Row, as_text
+
+_AS_CSV = "save it as CSV"
 
 
 def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
@@ -22,15 +26,20 @@ def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
         except (pyarrow.ArrowException, OSError) as error:
             raise GlossatorError(f"{file.name} is a damaged Parquet file: {error}") from error
 
+    content, size = _seekable(file)
     try:
-        parquet = pyarrow.parquet.ParquetFile(_seekable(file))
+        parquet = pyarrow.parquet.ParquetFile(content)
     except (pyarrow.ArrowException, OSError) as error:
         raise GlossatorError(f"{file.name} is not a whole Parquet file: {error}") from error
+    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+    check_growth(file.name, size, sum(group.total_byte_size for group in groups), _AS_CSV)
     return parquet.schema_arrow.names, rows()
 
 
 def read_spreadsheet(file: Input, expected: frozenset[str]) -> Contents:
     """The first sheet with a known column name, or else the first that holds anything."""
+    from zipfile import BadZipFile, ZipFile, is_zipfile
+
     from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
     def grid(sheet: CalamineSheet) -> Iterator[list[str]]:
@@ -41,14 +50,23 @@ def read_spreadsheet(file: Input, expected: frozenset[str]) -> Contents:
         header = find_header(sample, expected)
         return header is not None and known_names(sample[header], expected) > 0
 
+    content, size = _seekable(file)
     try:
-        workbook = CalamineWorkbook.from_filelike(_seekable(file))
+        if is_zipfile(content):
+            with ZipFile(content) as archive:
+                check_archive(file.name, archive, size, _AS_CSV)
+        content.seek(0)
+        workbook = CalamineWorkbook.from_filelike(content)
         sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
         sheets = [sheet for sheet in sheets if sheet.start]
-    except CalamineError as error:
+    except (CalamineError, BadZipFile, RuntimeError, EOFError, OSError, UnicodeError, zlib.error) as error:
         raise GlossatorError(f"{file.name} is not a readable spreadsheet ({error}): save it again as XLSX.") from error
     return read_grid(grid(max(sheets, key=is_known)) if sheets else iter(()), expected)
 
 
-def _seekable(file: Input) -> BinaryIO:
-    return file.raw if file.size and file.stream is file.raw else io.BytesIO(file.stream.read())
+def _seekable(file: Input) -> tuple[BinaryIO, int]:
+    """The content, and its size as it came, so that gzip around it does not multiply the limit."""
+    if file.size and file.stream is file.raw:
+        return file.raw, file.size
+    content = file.stream.read()
+    return io.BytesIO(content), file.size or len(content)

@@ -16,7 +16,6 @@ LONGEST_RECORD = 32_000_000
 
 
 def read_delimited(name: str, lines: Iterator[str], expected: frozenset[str]) -> Contents:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
     head = list(islice(lines, SAMPLE_ROWS * 4))
     if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # Excel's own hint
         separator, head = declared[1], ["\n", *head[1:]]
@@ -41,7 +40,11 @@ def looks_delimited(head: list[str], expected: frozenset[str]) -> bool:
 
 
 def _sample(head: list[str], separator: str) -> list[list[str]]:
-    return list(islice(csv.reader(head, delimiter=separator), SAMPLE_ROWS))
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
+    try:
+        return list(islice(csv.reader(head, delimiter=separator), SAMPLE_ROWS))
+    except csv.Error:  # a quote that is never closed; reading the rows will say where
+        return []
 
 
 def _header(sample: list[list[str]], expected: frozenset[str]) -> list[str]:

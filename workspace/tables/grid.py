@@ -31,10 +31,11 @@ def find_header(sample: Sequence[Sequence[str]], expected: frozenset[str]) -> in
 
 
 def read_grid(grid: Iterator[list[str]], expected: frozenset[str]) -> Contents:
-    sample = list(islice(grid, SAMPLE_ROWS))
-    header = find_header(sample, expected)
-    if header is None:
-        return read_grid(grid, expected) if sample else ([], iter(()))
+    while sample := list(islice(grid, SAMPLE_ROWS)):
+        if (header := find_header(sample, expected)) is not None:
+            break
+    else:
+        return [], iter(())
     columns = _column_names(sample[header], sample[header + 1 :])
     return columns, _rows(columns, len(sample[header]), enumerate(chain(sample[header + 1 :], grid), header + 2))
 

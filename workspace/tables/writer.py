@@ -2,8 +2,10 @@
 
 import codecs
 import csv
+import io
 import itertools
 import re
+import traceback
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO, Literal
 
@@ -36,6 +38,19 @@ def _write_csv(out: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Ce
 
 
 def _write_xlsx(out: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    packed = io.BytesIO()
+    try:
+        _fill_workbook(packed, columns, rows)
+    except FileCreateError as error:
+        cause: OSError = error.args[0]
+        traceback.clear_frames(cause.__traceback__)  # closes XlsxWriter's archive now, while `packed` can take its end
+        raise cause from None
+    out.write(packed.getbuffer())
+
+
+def _fill_workbook(out: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     from xlsxwriter import Workbook
 
     with Workbook(out, {"constant_memory": True, "nan_inf_to_errors": True, "use_zip64": True}) as book:

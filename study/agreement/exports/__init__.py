@@ -4,6 +4,7 @@ A tool is a module with `recognises(table)` and `submissions(table)`, and a plac
 """
 
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ from study.agreement.exports import doccano, label_studio, potato, prodigy, udt
 from study.agreement.exports.submission import Submission
 from study.agreement.spelling import label_key
 from workspace.errors import GlossatorError
+from workspace.packing import check_archive
 from workspace.tables import Row, Table, as_text
 
 TOOLS = {
@@ -67,10 +69,11 @@ def members(path: Path) -> Iterator[Path]:
     """The files in an archive, each unpacked while it is in use. doccano exports one for each annotator."""
     try:
         with zipfile.ZipFile(path) as archive, TemporaryDirectory() as folder:
+            check_archive(str(path), archive, path.stat().st_size)
             for name in archive.namelist():
                 if not name.endswith("/") and not Path(name).name.startswith("."):
                     yield Path(archive.extract(name, folder))
-    except (zipfile.BadZipFile, RuntimeError) as error:
+    except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
         raise GlossatorError(f"Cannot unpack {path} ({error}): export it again, or unpack it yourself.") from error
 
 
