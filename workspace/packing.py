@@ -10,7 +10,7 @@ from workspace.errors import LimitError
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
-# Real text unpacks to between 3 and 30 times its size, and one repeated byte to 1,000.
+# Real text unpacks to some 3 to 8 times its size, and one repeated byte to 1,000.
 MOST_GROWTH = 200
 FREE_BYTES = 50_000_000
 

@@ -105,6 +105,12 @@ def test_a_parquet_bomb_is_refused(tmp_path):
     assert GROWTH in refusal(TABLE, path)
 
 
+def test_a_parquet_file_that_repeats_one_long_text_is_refused(tmp_path):
+    texts = pyarrow.DictionaryArray.from_arrays([0] * 3000, [MEGABYTE.decode()])
+    pyarrow.parquet.write_table(pyarrow.table({"text": texts}), tmp_path / "bomb.parquet", store_schema=False)
+    assert GROWTH in refusal(TABLE, tmp_path / "bomb.parquet")
+
+
 @pytest.mark.parametrize("reader", [SKOS, OWL], ids=["skos", "owl"])
 def test_an_entity_bomb_is_refused(tmp_path, reader):
     entities = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(10))

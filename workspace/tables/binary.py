@@ -4,7 +4,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from workspace.errors import GlossatorError
 from workspace.files import Input
@@ -12,6 +12,7 @@ from workspace.packing import check_archive, check_growth
 from workspace.tables.grid import SAMPLE_ROWS, find_header, known_names, read_grid
 from workspace.tables.table import Contents, Row, as_text
 
+_BATCH = 2048
 _AS_CSV = "save it as CSV"
 
 
@@ -20,7 +21,7 @@ def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
     import pyarrow.parquet
 
     def rows() -> Iterator[Row]:
-        records = (record for batch in parquet.iter_batches(batch_size=2048) for record in batch.to_pylist())
+        records = (record for batch in parquet.iter_batches(batch_size=_BATCH) for record in batch.to_pylist())
         try:
             yield from (Row(number, record) for number, record in enumerate(records, 1))
         except (pyarrow.ArrowException, OSError) as error:
@@ -29,11 +30,23 @@ def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
     content, size = _seekable(file)
     try:
         parquet = pyarrow.parquet.ParquetFile(content)
+        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        check_growth(file.name, size, sum(group.total_byte_size for group in groups), _AS_CSV)
+        texts = [column.path for column in parquet.schema if column.physical_type == "BYTE_ARRAY"]
+        for batch in pyarrow.parquet.ParquetFile(content, read_dictionary=texts).iter_batches(_BATCH):
+            check_growth(file.name, size, sum(map(_spelt_out_size, batch.columns)), _AS_CSV)
     except (pyarrow.ArrowException, OSError) as error:
         raise GlossatorError(f"{file.name} is not a whole Parquet file: {error}") from error
-    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-    check_growth(file.name, size, sum(group.total_byte_size for group in groups), _AS_CSV)
     return parquet.schema_arrow.names, rows()
+
+
+def _spelt_out_size(column: Any) -> int:
+    """Parquet stores a repeated text once, so the sizes that it states leave out the copies."""
+    from pyarrow import compute, types
+
+    if not types.is_dictionary(column.type):
+        return int(column.nbytes)
+    return int(compute.sum(compute.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
 
 
 def read_spreadsheet(file: Input, expected: frozenset[str]) -> Contents:
