@@ -66,7 +66,7 @@ def _senses(record: Record, spellings: list[str]) -> Iterator[tuple[RecordSense,
     url = f"https://en.wiktionary.org/wiki/{quote(record.word.replace(' ', '_'))}"
     for raw in record.senses:
         gloss, notes = gloss_and_notes(raw)
-        if gloss:
+        if gloss and not gloss.endswith(":"):  # a heading over subsenses is no definition
             labels, qualifier, frequency = read_usage(notes)
             examples = tuple(example.text for example in raw.examples if 0 < len(example.text) < 200)[:3]
             sense = Sense(
