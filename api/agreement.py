@@ -16,7 +16,7 @@ blueprint = Blueprint("agreement", __name__)
 Rows = list[dict[str, Any]]
 Interval = tuple[float, float] | None
 
-_MEDIA_TYPES = {
+MEDIA_TYPES = {
     "json": "application/json",
     "html": "text/html",
     "csv": "text/csv",
@@ -68,7 +68,7 @@ class AgreementResult(msgspec.Struct):
 @blueprint.post("/v1/agreement")
 @operation(
     body={"application/json": AgreementRequest},
-    replies=dict.fromkeys(_MEDIA_TYPES.values(), str) | {"application/json": AgreementResult},
+    replies=dict.fromkeys(MEDIA_TYPES.values(), str) | {"application/json": AgreementResult},
 )
 def agreement() -> Response:
     """Measure how far annotators agree, and whether that changed between phases or arms."""
@@ -85,4 +85,4 @@ def agreement() -> Response:
     with budget(service().limits):
         result = analyse(load([asked.answers], asked, asked.annotators, asked.posts))
     write_report(out, result, format, list(dict.fromkeys(asked.table)))
-    return Response(out.getvalue(), mimetype=_MEDIA_TYPES[format])
+    return Response(out.getvalue(), mimetype=MEDIA_TYPES[format])

@@ -10,8 +10,7 @@ from flask import Blueprint, Response, render_template, request, url_for
 from werkzeug.exceptions import NotFound, ServiceUnavailable
 
 from api.access import admin
-from api.agreement import _MEDIA_TYPES as MEDIA_TYPES
-from api.agreement import AgreementResult
+from api.agreement import MEDIA_TYPES, AgreementResult
 from api.openapi import operation
 from api.parsing import json_reply, read_args, read_json, validate
 from api.running import running_study

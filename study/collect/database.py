@@ -66,7 +66,7 @@ class Database:
         try:
             return cls(parsed.set(drivername="postgresql+psycopg"), schema)
         except ImportError as error:
-            raise GlossatorError("PostgreSQL needs its driver: pip install 'glossator[postgres]'.") from error
+            raise GlossatorError("PostgreSQL needs its driver: pip install 'psycopg[binary]'.") from error
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
