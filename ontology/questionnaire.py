@@ -111,9 +111,10 @@ def load_questionnaire(name: str | Path) -> Questionnaire:
     if not path.is_file():
         raise QuestionnaireError(f"No questionnaire {str(name)!r}: name a file, or one of {', '.join(shipped())}.")
     try:
-        return parse_questionnaire(tomllib.loads(path.read_text(encoding="utf-8-sig")), str(name))
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (ValueError, RecursionError) as error:
         raise QuestionnaireError(f"The questionnaire {name} is not TOML in UTF-8: {error}.") from error
+    return parse_questionnaire(document, str(name))
 
 
 def parse_questionnaire(document: Mapping[str, Any], name: str = "given") -> Questionnaire:

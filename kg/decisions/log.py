@@ -65,7 +65,7 @@ def _parse(line: bytes) -> Decision:
         format = msgspec.json.decode(line, type=_Versioned).format
         if format == FORMAT:
             return _DECODER.decode(line)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"not a decision ({error}); mend or delete the line") from error
     raise ValueError(f"it has format {format} and this release reads {FORMAT}; upgrade Glossator")
 

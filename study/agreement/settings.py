@@ -92,7 +92,7 @@ def _read_mapping(path: Path) -> dict[str, Any]:
         stored = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         if (format := stored.pop("format", None)) != FORMAT:
             raise ValueError(f"this release reads files that start with `format = {FORMAT}`, and it has {format!r}")
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise GlossatorError(f"Cannot use the mapping {path}: {getattr(error, 'strerror', error)}.") from error
     if isinstance(name := stored.get("questionnaire"), str) and (path.parent / name).is_file():
         stored["questionnaire"] = str(path.parent / name)

@@ -151,7 +151,7 @@ def parse_design(text: str, name: str) -> Design:
         design = msgspec.convert(document | {"questionnaire": questionnaire}, Design)
         if faults := list(_faults(design)):
             raise ValueError("; ".join(faults))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise GlossatorError(f"Cannot use {name}: {str(error).rstrip('.')}.") from error
     return design
 
