@@ -11,6 +11,7 @@ _BUILT = re.compile(r"(.{3,}?)(?:ish|isms?|e?ry|ness|dom|hood|esque|ification|if
 _LONGEST_GLUED = 50
 _LONGEST_HASHTAG = 100
 _LONGEST_PART = 14
+_EVERYDAY = 5.0
 _RARE = COMMON - 0.5  # a commoner word is not taken apart
 
 # Frequency lists are full of short scraps, so the shorter a part, the commoner it must be.
@@ -30,6 +31,11 @@ class Compounds:
             starts[word[:3]].append(word)
             ends[word[-3:]].append(word)
         self._starts = {start: tuple(words) for start, words in starts.items()}
+        # A hashtag is not worth taking apart for "boy" or "dog" alone.
+        self._rarer_starts = {
+            start: tuple(word for word in words if self._zipfs.get(word, 0) < _EVERYDAY or word in stems)
+            for start, words in starts.items()
+        }
         self._ends = {end: tuple(words) for end, words in ends.items()}
 
     def may_hold_term(self, key: str) -> bool:
@@ -57,10 +63,13 @@ class Compounds:
 
     def split_hashtag(self, key: str) -> list[int]:
         """The edges of the likeliest words in a hashtag that has no capitals, if it holds a term."""
-        starts = self._starts
+        starts = self._rarer_starts
         if len(key) > _LONGEST_HASHTAG or self._zipfs.get(key, 0) >= _RARE:
             return []
-        if not any(key.startswith(starts.get(key[at : at + 3], ()), at) for at in range(len(key) - 2)):
+        for at in range(len(key) - 2):
+            if (words := starts.get(key[at : at + 3])) and key.startswith(words, at):
+                break
+        else:
             return []
         best: dict[int, tuple[float, list[int]]] = {0: (0, [0])}
         for start in range(len(key)):

@@ -50,13 +50,13 @@ class ContextModel:
 
     def sense_topic(self, rows: Iterable[int]) -> Whole:
         """The topic of a definition and its examples. Each word counts once."""
-        total = self.weights.topics[sorted(set(rows))].sum(0, dtype=np.float64)
+        total = self.weights.topics.take(list(set(rows)), 0).sum(0, dtype=np.float64)
         topic: Whole = np.round(total * _LENGTH / max(np.sqrt(total @ total), 1)).astype(np.float32)
         return topic
 
     def likeness(self, windows: Rows, topics: Whole) -> Floats:
         """For each window and each of its senses' topics: how like it the whole window is, and its likest word."""
-        words = self.weights.topics[windows].astype(np.float32)
+        words = self.weights.topics.take(windows, 0).astype(np.float32)
         products = topics @ words.transpose(0, 2, 1)
         total = (np.ones(2 * FAR, np.float32) @ words).astype(np.float64)
         size = np.sqrt(np.einsum("ij,ij->i", total, total) + _VAGUE**2)[:, None]
@@ -73,9 +73,9 @@ class ContextModel:
     def uses(self, windows: Rows) -> Floats:
         """For each window, the log-odds that the gap holds each of USES rather than a thing."""
         weights = self.weights
-        near = weights.traits[windows[:, FAR - NEAR : FAR + NEAR]].reshape(len(windows), -1)
+        near = weights.traits.take(windows[:, FAR - NEAR : FAR + NEAR], 0).reshape(len(windows), -1)
         around = windows[:, FAR - AROUND : FAR + AROUND]
-        tone = weights.tones[around].sum(1) / np.sqrt((around > GROUP).sum(1, keepdims=True) + 4)
+        tone = weights.tones.take(around, 0).sum(1) / np.sqrt((around > GROUP).sum(1, keepdims=True) + 4)
         hidden = np.maximum(np.hstack([near, tone]) @ weights.hidden + weights.hidden_bias, 0)
         logits: Floats = hidden @ weights.output + weights.output_bias
         return np.minimum(logits - logits[:, :1], _MOST_USE) * around.any(1, keepdims=True)

@@ -101,7 +101,7 @@ class Ranker:
 
     def _topic(self, option: Option, own: set[str]) -> Whole:
         text = " ".join(part for sense in option.senses for part in (sense.definition, *sense.examples))
-        words = _WORD.findall(text.lower())
+        words = set(_WORD.findall(text.lower()))
         return self._model.sense_topic(self.row(word) for word in words if word.removesuffix("s") not in own)
 
 

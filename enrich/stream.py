@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Callable
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,9 @@ class Stream(dict[str, bytes]):
     def read(self, text: str) -> Tokens:
         if len(self) > _MOST_CHUNKS:
             self.clear()
-        table = np.frombuffer(_gap(1).join(map(self.__getitem__, text.split(" "))), np.int32).reshape(-1, 5)
+        # One itemgetter is quicker than a call for each chunk. Its extra key makes it always return a tuple.
+        packed = _gap(1).join(itemgetter("", *text.split(" "))(self)[1:])
+        table = np.frombuffer(packed, np.int32).reshape(-1, 5)
         real = table[:, 0].nonzero()[0]
         ends = table[:, 3].cumsum().take(real)
         table = table.take(real, 0)

@@ -31,6 +31,8 @@ _HANDLE = re.compile(r"@\w+")
 
 def pieces(chunk: str) -> list[str]:
     """Parts of a chunk that can be read alone, and so be remembered alone: "(word)," has three."""
+    if chunk[:1] == "#" and chunk[1:].isalnum():
+        return [chunk]
     is_whole = "&" in chunk or "/" in chunk or (chunk[:1] == "!" and chunk[1:2].isalpha())
     return [chunk] if is_whole else _PIECE.findall(chunk)
 
