@@ -137,7 +137,7 @@ def _fault(use: Use, draft: Draft, familiarity: Familiarity) -> Fault:
     if mention.show == "hide" or use.sense not in draft.senses:
         return _UNSURE if use.unsure > 0.1 * use.count else _SOUND
     lead = mention.senses[0]
-    is_surveyed = any(sense.source == "starter" for sense in draft.with_twins([draft.senses[lead.id]]))
+    is_surveyed = any(sense.model_written for sense in draft.with_twins([draft.senses[lead.id]]))
     is_from_reference = lead.source in ("wiktionary", "gsso", "dbpedia") and not is_surveyed
     is_everyday = not (lead.labels or mention.ambiguous) and use.zipf >= FAMILIAR and " " not in use.form
     is_other_name = not {"synonym", "short", "related"}.isdisjoint(mention.rules)

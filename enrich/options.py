@@ -3,6 +3,7 @@
 from typing import get_args
 
 import msgspec
+from msgspec.structs import replace
 
 from enrich.familiarity import Familiarity
 from enrich.patterns import Keys, Way
@@ -70,15 +71,12 @@ def _term_zipf(keys: Keys, way: Way, familiarity: Familiarity, holds_term: bool)
 def _describe(option: Option, zipf: float, chosen: frozenset[str]) -> None:
     lead = option.senses[0]
     option.loaded, option.show = lead.loaded, visibility(option.way, lead, zipf, chosen)
-    labels, targets = lead.labels, lead.targets
+    ranked = RankedSense.from_sense(lead, 0)
     for twin in option.senses[1:]:
         option.show = min(option.show, visibility(option.way, twin, zipf, chosen), key=get_args(Show).index)
-        labels = in_order([*labels, *(label for label in twin.labels if label != "dated")])
-        targets = tuple(dict.fromkeys(targets + twin.targets))
-    option.ranked = RankedSense(
-        lead.id, lead.definition, labels, lead.qualifier, targets, 0, lead.source, lead.url, lead.license,
-        model_written=lead.model_written,
-    )  # fmt: skip
+        labels = in_order([*ranked.labels, *(label for label in twin.labels if label != "dated")])
+        ranked = replace(ranked, labels=labels, targets=tuple(dict.fromkeys(ranked.targets + twin.targets)))
+    option.ranked = ranked
 
 
 def _without_blanks(options: list[Option], chosen: frozenset[str]) -> list[Option]:

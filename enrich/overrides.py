@@ -63,10 +63,7 @@ def _override(snapshot: Snapshot, text: str, mentions: list[Mention], override: 
         if override.sense:
             entry = snapshot.entries[override.entry]
             sense = next(sense for sense in entry.senses if sense.id == override.sense)
-            ranked = RankedSense(
-                sense.id, sense.definition, sense.labels, sense.qualifier, sense.targets, 1.0, sense.source, sense.url,
-                sense.license, model_written=sense.source == "starter",
-            )  # fmt: skip
+            ranked = RankedSense.from_sense(sense, 1.0)
             mention = Mention(
                 start, end, text[start:end], entry.term, entry.id, ("override",), "mark", False, (ranked,)
             )

@@ -1,9 +1,11 @@
 """An enriched post: the same from the command line, HTTP and Python."""
 
 import json
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import msgspec
+
+from ontology.records import Sense
 
 Show = Literal["define", "mark", "hide"]
 
@@ -21,6 +23,13 @@ class RankedSense(msgspec.Struct, frozen=True, gc=False):
     url: str
     license: str
     model_written: bool
+
+    @classmethod
+    def from_sense(cls, sense: Sense, score: float) -> Self:
+        return cls(
+            sense.id, sense.definition, sense.labels, sense.qualifier, sense.targets, score, sense.source, sense.url,
+            sense.license, sense.model_written,
+        )  # fmt: skip
 
 
 class Mention(msgspec.Struct, frozen=True, gc=False):
