@@ -17,6 +17,11 @@ from workspace.errors import GlossatorError
 from workspace.packing import Gunzipped
 
 
+def format_suffix(path: Path | None) -> str:
+    """The extension that names a file's format: `.csv` for `Posts.CSV.gz`, and nothing for no file."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+
+
 @dataclass(frozen=True)
 class Input:
     """An open file or pipe. `stream` gives its bytes, unpacked if they were gzipped."""
@@ -28,7 +33,7 @@ class Input:
 
     @property
     def suffix(self) -> str:
-        return Path(self.name.lower().removesuffix(".gz")).suffix
+        return format_suffix(Path(self.name))
 
     def position(self) -> int:
         """How many of the `size` bytes have been read."""

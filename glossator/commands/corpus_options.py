@@ -9,7 +9,7 @@ import typer
 
 from glossator.commands.options import note, refuse_overwriting
 from workspace.errors import GlossatorError
-from workspace.files import open_output
+from workspace.files import format_suffix, open_output
 
 if TYPE_CHECKING:
     from study.corpus.report import Report
@@ -67,7 +67,7 @@ class ReportOutput:
         from study.report.formats import SUFFIXES
 
         refuse_overwriting(inputs, [path], workspace)
-        suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+        suffix = format_suffix(path)
         self._path, self._format = path, format or SUFFIXES.get(suffix or ".txt", "")
         if self._format not in ("text", "json", "html", "csv"):
             raise GlossatorError("Choose a format with --format: text, json, html, csv.")

@@ -20,7 +20,7 @@ from glossator.commands.options import (
 )
 from ontology.posts import Post
 from workspace.errors import GlossatorError
-from workspace.files import open_output
+from workspace.files import format_suffix, open_output
 from workspace.folder import Workspace
 
 TextColumnOption = Annotated[str | None, typer.Option(metavar="NAME", help="Default: the obvious one.")]
@@ -112,7 +112,7 @@ def enrich(
 
 def _choose_format(name: str | None, output: Path | None, on_terminal: bool) -> str:
     if name is None:
-        suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
+        suffix = format_suffix(output)
         by_suffix = (name for name, format in FORMATS.items() if suffix and format.suffix == suffix)
         return next(by_suffix, "text" if on_terminal else "jsonl")
     if name not in FORMATS:

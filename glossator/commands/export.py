@@ -7,7 +7,7 @@ import typer
 
 from glossator.commands.options import OutputOption, WorkspaceOption, note, refuse_overwriting, split_commas
 from workspace.errors import GlossatorError
-from workspace.files import atomic_write, open_output
+from workspace.files import atomic_write, format_suffix, open_output
 from workspace.folder import Workspace
 
 SUFFIXES = {".ttl": "turtle", ".jsonld": "jsonld", ".json": "jsonld", ".nq": "nquads", ".csv": "csv", ".xlsx": "xlsx"}
@@ -42,7 +42,7 @@ def export(
 
 
 def _format_of(output: Path | None) -> str:
-    suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
+    suffix = format_suffix(output)
     if suffix and suffix not in SUFFIXES:
         raise GlossatorError(f"No format ends in {suffix}: give --format, or end the name in {', '.join(SUFFIXES)}.")
     return SUFFIXES.get(suffix, "turtle")

@@ -4,14 +4,13 @@ import os
 import re
 import sys
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from glossator.commands.options import OutputOption, WorkspaceOption, refuse_overwriting
 from workspace.errors import GlossatorError
-from workspace.files import open_input, open_output
+from workspace.files import format_suffix, open_input, open_output
 from workspace.folder import Workspace
 from workspace.terminal import printable
 
@@ -40,7 +39,7 @@ def sparql(
     limits = home.settings().limits
     to_terminal = output is None and sys.stdout.isatty()
     as_table = format == "table" or (format is None and to_terminal)
-    name = format or (Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else "")
+    name = format or format_suffix(output)[1:]
     if name and not format and not formats_named(name):
         raise GlossatorError(f"No format ends in .{name}: give --format, or a name such as result.csv or result.ttl.")
     asked = Query(_read(query, limits.sparql_query_bytes), formats_named(name) or ("json", "turtle"))

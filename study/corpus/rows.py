@@ -15,6 +15,7 @@ from study.agreement.cells import BLANKS
 from study.agreement.spelling import is_number, label_key, listed
 from study.report.formats import label_cell
 from workspace.errors import GlossatorError
+from workspace.files import format_suffix
 from workspace.progress import progress
 from workspace.tables import Row, as_text, open_table
 from workspace.tables.writer import Cell, write_table
@@ -80,7 +81,7 @@ class Corpus:
 
 def row_format(path: Path | None) -> str:
     """The format that a file's name asks for. Call it before the long work."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+    suffix = format_suffix(path)
     if suffix not in ("", ".jsonl", ".ndjson", ".csv", ".xlsx"):
         raise GlossatorError(f"Rows are written as .jsonl, .csv or .xlsx, so choose another name than {path}.")
     return suffix[1:] if suffix in (".csv", ".xlsx") else "jsonl"

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from ontology.posts import to_json
 from study.report.sheets import TABLES, Cell, Json, Number, Sheet, sheet, undefined
 from workspace.errors import GlossatorError
+from workspace.files import format_suffix
 from workspace.tables import writer
 from workspace.terminal import printable
 
@@ -27,7 +28,7 @@ _LATEX = {
 
 def choose_format(format: str | None, output: Path | None, tables: Sequence[str] = ()) -> str:
     """The format asked for, or else the one that the output's name implies. Call it before the long work."""
-    suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
+    suffix = format_suffix(output)
     format = format or SUFFIXES.get(suffix or ".txt")
     if format not in FORMATS:
         raise GlossatorError(f"Choose a format with --format: {', '.join(FORMATS)}.")
