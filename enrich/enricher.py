@@ -13,6 +13,7 @@ from ontology.posts import Post
 from ontology.version import __version__
 from workspace.errors import GlossatorError
 from workspace.folder import Workspace
+from workspace.settings import Limits
 
 _BATCH_CHARACTERS = 150_000
 
@@ -32,12 +33,14 @@ class Enricher:
         lang: str | Sequence[str] = "en",
         all: bool = False,
         snapshot: Snapshot | str | None = None,
+        limits: Limits | None = None,
     ) -> None:
+        """Given an open snapshot and limits, it reads nothing from the workspace."""
         workspace = workspace if isinstance(workspace, Workspace) else Workspace.locate(workspace)
         self.langs = parse_langs(lang)
         self.all = all
         self.snapshot = snapshot if isinstance(snapshot, Snapshot) else open_snapshot(workspace, snapshot)
-        self._longest = workspace.settings().limits.post_characters
+        self._longest = (limits or workspace.settings().limits).post_characters
         self._linker = Linker(self.snapshot, self.langs)
         self._lock = threading.Lock()
 
