@@ -1,53 +1,82 @@
-"""Sharing the linking among several processes, with results in input order."""
+"""Sharing a job among several processes of this machine.
 
+Each worker has a pipe of its own, which closes when either side dies. ProcessPoolExecutor shares one among all, and
+waits for ever if a worker is killed in the middle of a long result.
+"""
+
+import functools
+import gc
 import multiprocessing
-import os
 import signal
-import threading
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
 
-from enrich.enricher import Enricher, batches
+from enrich.batch import Done, Job, Work
 from enrich.inputs import InputPost
-from ontology.posts import Post
-from workspace.errors import GlossatorError
+from enrich.remote import WorkerError, answer, in_order
+from kg.snapshot import open_snapshot
 from workspace.folder import Workspace
 
-_enricher: Enricher
 
+def in_workers(
+    batches: Iterable[list[InputPost]], job: Job, workspace: Workspace, snapshot: str, workers: int
+) -> Generator[Done, None, None]:
+    processes: list[BaseProcess] = []
+    idle: SimpleQueue[Connection] = SimpleQueue()
+    threads = ThreadPoolExecutor(workers)
 
-def enrich_in_workers(
-    posts: Iterable[InputPost], workers: int, workspace: Workspace, snapshot: str, langs: tuple[str, ...], all: bool
-) -> Iterator[Post]:
-    pending: deque[Future[list[Post]]] = deque()
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (workspace, snapshot, langs, all))
+    def send(parcel: bytes) -> Future[bytes]:
+        if len(processes) < workers:
+            ours, theirs = multiprocessing.Pipe()
+            with theirs:
+                processes.append(_spawn(theirs, job, workspace, snapshot))
+            idle.put(ours)
+        return threads.submit(ask, parcel)
+
+    def ask(parcel: bytes) -> bytes:
+        pipe = idle.get()
+        try:
+            pipe.send_bytes(parcel)
+            return pipe.recv_bytes()
+        except (EOFError, OSError) as error:
+            raise WorkerError("A worker process died, perhaps for lack of memory: try fewer --workers.") from error
+        finally:
+            idle.put(pipe)
+
     try:
-        for batch in batches(posts):
-            pending.append(pool.submit(_work, batch))
-            if len(pending) > 2 * workers:  # so that a slow reader of the output holds the input back
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    except BrokenProcessPool as error:
-        raise GlossatorError("A worker process died, perhaps for lack of memory: try fewer --workers.") from error
+        yield from in_order(batches, send, Future.result, lambda: workers)
     finally:
-        pool.shutdown(cancel_futures=True)
+        for process in processes:
+            process.kill()  # it holds nothing that needs saving
+        threads.shutdown(cancel_futures=True)
+        for process in processes:
+            process.join()
 
 
-def _start(workspace: Workspace, snapshot: str, langs: tuple[str, ...], all: bool) -> None:
-    global _enricher
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-    _enricher = Enricher(workspace, lang=langs, all=all, snapshot=snapshot)
+def _spawn(pipe: Connection, job: Job, workspace: Workspace, snapshot: str) -> BaseProcess:
+    arguments = (pipe, job, workspace, snapshot, gc.get_threshold()[0])
+    process = multiprocessing.get_context("spawn").Process(target=_serve, args=arguments, daemon=True)
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, so that Ctrl-C is ours alone from the start
+    try:
+        process.start()
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    return process
 
 
-def _leave_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _serve(pipe: Connection, job: Job, workspace: Workspace, snapshot: str, gc_threshold: int) -> None:
+    gc.set_threshold(gc_threshold)
 
+    @functools.cache
+    def start() -> Work:
+        work = job.start(open_snapshot(workspace, snapshot))
+        gc.freeze()
+        return work
 
-def _work(batch: list[InputPost]) -> list[Post]:
-    return _enricher.enrich_batch(batch)
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            pipe.send_bytes(answer(start, pipe.recv_bytes()))

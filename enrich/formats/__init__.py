@@ -47,10 +47,13 @@ class Format(NamedTuple):
     def write(self, posts: Iterable[Post], out: BinaryIO, options: Options) -> None:
         self.writer.write(self.shown(posts, options), out, options)
 
-    def shown(self, posts: Iterable[Post], options: Options) -> Iterable[Post]:
+    def check(self, options: Options) -> None:
         if options.questionnaire and not self.takes_questions:
             takers = ", ".join(name for name, format in FORMATS.items() if format.takes_questions)
             raise GlossatorError(f"Only these formats take a questionnaire: {takers}.")
+
+    def shown(self, posts: Iterable[Post], options: Options) -> Iterable[Post]:
+        self.check(options)
         if options.plain:
             posts = map(without_mentions, posts)
         return as_tasks(posts, options.columns, unique=self.is_tool) if self.tasks else posts

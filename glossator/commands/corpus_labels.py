@@ -18,6 +18,7 @@ from glossator.commands.curate_corpus import write_proposals
 from glossator.commands.curate_options import Lang
 from glossator.commands.enrich import IdColumnOption, InputFormatOption, TextColumnOption
 from glossator.commands.options import EncodingOption, LangOption, OutputOption, WorkspaceOption, split_commas
+from workspace.files import expand
 from workspace.folder import Workspace
 
 app = typer.Typer()
@@ -74,7 +75,7 @@ def lexicon(
 
     out, lang = ReportOutput(output, format, [*files, posts, mapping, sheet], workspace), parse_lang(lang)
     columns = {"post": post, "annotator": annotator, "phase": phase, "text": text}
-    data = load_answers(files, words, target, columns, mapping, posts, encoding)
+    data = load_answers(expand(files), words, target, columns, mapping, posts, encoding)
     terms = marked_terms(data, words, target, Enricher(workspace, lang=lang), least)
     if sheet:
         write_proposals(sheet, from_marked(terms, data, lang))
@@ -109,7 +110,7 @@ def threads(
     wanted = {name: "--by" for name in by or () if name != FILE_NAME}
     comments = Corpus(files, Layout(text_column, id_column, None, encoding), wanted)
     found, notes = read_threads(
-        comments, Replies(replies, label_column, split_commas(hateful), parent_column, encoding)
+        comments, Replies(expand(replies), label_column, split_commas(hateful), parent_column, encoding)
     )
     if scores:
         rows.write((thread.row for thread in found), comments)

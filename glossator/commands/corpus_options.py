@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from study.corpus.report import Report
     from study.corpus.rows import Cells, Corpus
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Posts; - reads a pipe.")]
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Posts, or a quoted glob; - reads a pipe.")]
 LabelColumn = Annotated[str, typer.Option(metavar="NAME", help="The posts' labels.")]
 AnyLabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The posts' labels.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")]

@@ -4,12 +4,15 @@ import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from enrich.formats import FORMATS, Options
+from enrich.formats import FORMATS, Format, Options
 from glossator.commands.options import (
     EncodingOption,
     LangOption,
@@ -18,10 +21,12 @@ from glossator.commands.options import (
     refuse_overwriting,
     split_commas,
 )
-from ontology.posts import Post
 from workspace.errors import GlossatorError
-from workspace.files import format_suffix, open_output
+from workspace.files import expand, format_suffix, is_gzip_name, open_input, open_output
 from workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from enrich.batch import Done, Tally
 
 TextColumnOption = Annotated[str | None, typer.Option(metavar="NAME", help="Default: the obvious one.")]
 IdColumnOption = Annotated[str | None, typer.Option(metavar="NAME", help="Default: `id`, else the row's number.")]
@@ -31,7 +36,9 @@ InputFormatOption = Annotated[
 
 
 def enrich(
-    files: Annotated[list[str] | None, typer.Argument(metavar="[FILE... | -]", help="Posts; - reads a pipe.")] = None,
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE... | -]", help="Posts, or a quoted glob; - reads a pipe.")
+    ] = None,
     text: Annotated[list[str] | None, typer.Option(help="A post to enrich, instead of files.")] = None,
     text_column: TextColumnOption = None,
     id_column: IdColumnOption = None,
@@ -52,6 +59,12 @@ def enrich(
         bool, typer.Option("--plain", help="No spans and no definitions: for a first phase or a control arm.")
     ] = False,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to share the work.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, which will see the posts.")
+    ] = None,
+    wait: Annotated[
+        int, typer.Option(min=1, metavar="SECONDS", help="How long the scheduler may be silent or without workers.")
+    ] = 15,
     snapshot: Annotated[str | None, typer.Option(metavar="ID", help="Default: the one in use.")] = None,
     input_format: InputFormatOption = None,
     encoding: EncodingOption = None,
@@ -62,21 +75,24 @@ def enrich(
         raise GlossatorError("Give either files of posts or --text, as in: glossator enrich --text 'what is an incel?'")
     if text is not None and files:
         raise GlossatorError("Give either files of posts or --text, not both.")
-    refuse_overwriting(files or ([] if text else ["-"]), [output], workspace)
+    if scheduler is not None and (workers > 1 or not scheduler.strip()):
+        raise GlossatorError("Give --scheduler an address such as tcp://127.0.0.1:8786, and leave out --workers.")
+    paths = [] if text else expand(files or ["-"], output if output and _is_earlier_output(output) else None)
+    refuse_overwriting(paths, [output], workspace)
     on_terminal = output is None and sys.stdout.isatty()
     writer = FORMATS[_choose_format(format, output, on_terminal)]
     if on_terminal and writer.is_binary:
         raise GlossatorError(f"The format {format} cannot be shown on a terminal: name an output with -o.")
 
-    from enrich.batch import Layout, read_files
-    from enrich.enricher import Enricher, parse_langs
-    from enrich.formats.bundle import save
+    from enrich.batch import Job, Layout, read_files
+    from enrich.enricher import batches, parse_langs
     from enrich.formats.questions import read_questionnaire
     from enrich.inputs import as_post
     from kg.snapshot import is_stale, open_snapshot
 
     colour = on_terminal and "NO_COLOR" not in os.environ
     options = Options(tuple(column or ()), colour, plain, read_questionnaire(questionnaire))
+    writer.check(options)
     folder, langs = Workspace.locate(workspace), parse_langs(split_commas(lang))
     graph = open_snapshot(folder, snapshot)
     if is_stale(folder):
@@ -87,27 +103,42 @@ def enrich(
         note(f"The graph has no terms in {', '.join(sorted(missing))}: see `glossator kg info` and --lang.")
     layout = Layout(text_column, id_column, input_format, encoding, options.columns)
     inputs = (
-        read_files(files or ["-"], layout, show_progress=not on_terminal)
+        read_files(paths, layout, show_progress=not on_terminal)
         if text is None
         else (as_post(each, place) for place, each in enumerate(text, 1))
     )
-    if workers > 1:
-        from enrich.workers import enrich_in_workers
+    job = Job(langs, all, folder.settings().limits, options if writer is FORMATS["jsonl"] else None)
+    with ExitStack() as stack:
+        checkpoint = None
+        if job.jsonl and output:
+            from enrich.checkpoint import can_resume, open_checkpoint, run_key
 
-        posts = enrich_in_workers(inputs, workers, folder, graph.id, langs, all)
-    else:
-        posts = Enricher(folder, lang=langs, all=all, snapshot=graph).enrich_many(inputs)
-    gc.freeze()  # the graph lives as long as we do, so the collector need not keep walking it
-    refused: list[str] = []
-    posts = _noting_errors(posts, refused, keep=not writer.tasks)
-    if not writer.is_tool:
-        with open_output(output) as out:
-            writer.write(posts, out, options)
-    elif remark := save(writer, posts, output, options):
-        note(remark)
-    if refused:
+            if can_resume(paths, output):
+                job = replace(job, gzipped=is_gzip_name(output))
+                key = run_key(paths, layout, job, graph.id)
+                checkpoint = stack.enter_context(open_checkpoint(output, key, job, note))
+                inputs = islice(inputs, checkpoint.tally.posts, None)
+        results: Iterator[Done]
+        if scheduler:
+            from enrich.cluster import on_cluster
+
+            results = stack.enter_context(closing(on_cluster(batches(inputs), job, graph, scheduler, wait, note)))
+        elif workers > 1:
+            from enrich.workers import in_workers
+
+            results = stack.enter_context(closing(in_workers(batches(inputs), job, folder, graph.id, workers)))
+        else:
+            results = map(job.start(graph), batches(inputs))
+        gc.freeze()  # the graph lives as long as we do, so the collector need not keep walking it
+        if checkpoint:
+            for done in results:
+                checkpoint.add(done)
+        tally = checkpoint.tally if checkpoint else _write(results, writer, output, options)
+    if tally.refused:
         fate = "left out of the output" if writer.tasks else "each written with its `error`"
-        raise GlossatorError(f"Not enriched: {len(refused):,} of the posts, {fate}. The first is {refused[0]}.")
+        raise GlossatorError(
+            f"Not enriched: {tally.refused:,} of the posts, {fate}. The first is {tally.first_refusal}."
+        )
 
 
 def _choose_format(name: str | None, output: Path | None, on_terminal: bool) -> str:
@@ -120,9 +151,39 @@ def _choose_format(name: str | None, output: Path | None, on_terminal: bool) -> 
     return name
 
 
-def _noting_errors(posts: Iterable[Post], refused: list[str], *, keep: bool) -> Iterator[Post]:
-    for post in posts:
-        if post.error:
-            refused.append("" if refused else f"post {post.id[:40]}: {post.error}")
-        if keep or not post.error:
-            yield post
+def _is_earlier_output(path: Path) -> bool:
+    """A glob passes over such a file. Any other that it finds may be an input, which must not be replaced."""
+    if not path.is_file():
+        return False
+    try:
+        with open_input(path) as file:
+            line = file.stream.readline(10_000_000)
+    except GlossatorError:
+        return False
+    return not line or all(f'"{key}":'.encode() in line for key in ("snapshot", "version", "mentions"))
+
+
+def _write(results: Iterable["Done"], writer: Format, output: Path | None, options: Options) -> "Tally":
+    from enrich.batch import Tally
+
+    tally = Tally()
+
+    def counted() -> Iterator["Done"]:
+        nonlocal tally
+        for done in results:
+            tally = tally.plus(done.tally)
+            yield done
+
+    posts = (post for done in counted() for post in done.posts if not (post.error and writer.tasks))
+    if writer.is_tool:
+        from enrich.formats.bundle import save
+
+        if remark := save(writer, posts, output, options):
+            note(remark)
+        return tally
+    with open_output(output) as out:
+        if writer is FORMATS["jsonl"]:
+            out.writelines(done.lines for done in counted())
+        else:
+            writer.write(posts, out, options)
+    return tally

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from workspace.errors import GlossatorError
+from workspace.files import identity, is_glob, matches
 from workspace.folder import Workspace
 from workspace.terminal import printable
 
@@ -37,20 +38,18 @@ def refuse_overwriting(
     inputs: Iterable[str | Path | None], outputs: Iterable[Path | None], workspace: Path | None = None
 ) -> None:
     """No output may take the place of an input, of another output, or of what a workspace keeps or is built from."""
-    read = [Path("/dev/stdin" if path == "-" else path) for path in inputs if path]
-    taken = {_identity(path) for path in read if path.is_file() or path.name != "stdin"}
-    for path in filter(None, outputs):
-        if _identity(path) in taken:
+    if not (written := list(filter(None, outputs))):
+        return
+    names = (matches(name) if isinstance(name, str) and is_glob(name) else [name] for name in inputs if name)
+    read = [Path("/dev/stdin" if path == "-" else path) for paths in names for path in paths]
+    taken = {identity(path) for path in read if path.is_file() or path.name != "stdin"}
+    for path in written:
+        if identity(path) in taken:
             raise GlossatorError(f"{path} is already an input or output of this command: write to another file.")
-        taken.add(_identity(path))
+        taken.add(identity(path))
         for home in (Workspace.locate(workspace), *filter(_is_in_use, map(Workspace, path.resolve().parents))):
             if _is_kept(path, home):
                 raise GlossatorError(f"The workspace {home.root} needs {path} as it is: write to another file.")
-
-
-def _identity(path: Path) -> object:
-    """Two names may be one file, as where letter case is ignored."""
-    return (path.stat().st_dev, path.stat().st_ino) if path.is_file() else path.resolve()
 
 
 def _is_in_use(home: Workspace) -> bool:
@@ -68,4 +67,4 @@ def _is_kept(path: Path, home: Workspace) -> bool:
         if any(path.resolve().is_relative_to(folder.resolve()) for folder in folders):
             return True
         files += (home.root / source.location for source in home.settings().sources if source.location)
-    return _identity(path) in map(_identity, files)
+    return identity(path) in map(identity, files)

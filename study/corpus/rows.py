@@ -8,16 +8,15 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from enrich.batch import Layout
-from enrich.inputs import COLUMN_NAMES, InputPost, read_posts
+from enrich.batch import Layout, read_tables
+from enrich.inputs import InputPost, read_posts
 from ontology.posts import to_json
 from study.agreement.cells import BLANKS
 from study.agreement.spelling import is_number, label_key, listed
 from study.report.formats import label_cell
 from workspace.errors import GlossatorError
 from workspace.files import format_suffix
-from workspace.progress import progress
-from workspace.tables import Row, as_text, open_table
+from workspace.tables import Row, Table, as_text
 from workspace.tables.writer import Cell, write_table
 
 Cells = dict[str, Any]
@@ -56,27 +55,20 @@ class Corpus:
     columns: dict[str, None] = field(default_factory=dict, init=False)  # of the files opened so far
 
     def __iter__(self) -> Iterator[Record]:
-        layout, count = self.layout, 0
-        expected = [*COLUMN_NAMES, *self.wanted, *filter(None, (layout.text_column, layout.id_column))]
-        for path in self.paths:
-            with (
-                open_table(path, expect=expected, format=layout.format, encoding=layout.encoding) as table,
-                progress(table.file.name, table.file.size) as report,
-            ):
-                self.columns |= dict.fromkeys(table.columns)
-                found = {name: table.require(name, option) for name, option in self.wanted.items()}
-                rows, again = tee(table)
-                copies = replace(table, rows=(Row(row.number, dict(row.cells)) for row in again))
-                posts = read_posts(copies, layout.text_column, layout.id_column, count + 1)
-                for row, post in zip(rows, posts, strict=True):
-                    if post.error:
-                        raise GlossatorError(f"{table.file.name}, {post.error}.")
-                    count += 1
-                    if count % 2000 == 0:
-                        report(table.file.position())
-                    post.meta = None
-                    named = {name: as_text(row.cells.get(column)) for name, column in found.items()}
-                    yield Record(post, row.cells, named, table.file.name, row.number)
+        return read_tables(self.paths, self.layout, self._records, expect=self.wanted, show_progress=True)
+
+    def _records(self, table: Table, first: int) -> Iterator[Record]:
+        self.columns |= dict.fromkeys(table.columns)
+        found = {name: table.require(name, option) for name, option in self.wanted.items()}
+        rows, again = tee(table)
+        copies = replace(table, rows=(Row(row.number, dict(row.cells)) for row in again))
+        posts = read_posts(copies, self.layout.text_column, self.layout.id_column, first)
+        for row, post in zip(rows, posts, strict=True):
+            if post.error:
+                raise GlossatorError(f"{table.file.name}, {post.error}.")
+            post.meta = None
+            named = {name: as_text(row.cells.get(column)) for name, column in found.items()}
+            yield Record(post, row.cells, named, table.file.name, row.number)
 
 
 def row_format(path: Path | None) -> str:
