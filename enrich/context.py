@@ -4,7 +4,8 @@
 """
 
 import functools
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,9 @@ _VAGUE = 2 * _LENGTH  # added to a window's length, so that a few empty words ar
 _MOST_USE = 2.2  # word order alone never proves an insult: "these X are awful" is said of food too
 USES = ("thing", "insult", "group")
 
+_EVERY_WORD = np.ones(2 * FAR, np.float32)
+_SCALES = np.array([_LENGTH, _LENGTH**2], np.float64)
+
 
 class Weights(NamedTuple):
     """The first five have a row for each word. `mix` weighs the evidence for a plain and a loaded sense."""
@@ -48,48 +52,56 @@ class ContextModel:
         self.rows = rows
         self.weights = weights
 
-    def sense_topic(self, rows: Iterable[int]) -> Whole:
+    def sense_topic(self, rows: set[int]) -> Whole:
         """The topic of a definition and its examples. Each word counts once."""
-        total = self.weights.topics.take(list(set(rows)), 0).sum(0, dtype=np.float64)
-        topic: Whole = np.round(total * _LENGTH / max(np.sqrt(total @ total), 1)).astype(np.float32)
+        total = np.add.reduce(self.weights.topics.take(list(rows), 0).astype(np.float64))
+        topic: Whole = np.rint(total * _LENGTH / max(math.sqrt(total @ total), 1)).astype(np.float32)
         return topic
 
     def likeness(self, windows: Rows, topics: Whole) -> Floats:
         """For each window and each of its senses' topics: how like it the whole window is, and its likest word."""
         words = self.weights.topics.take(windows, 0).astype(np.float32)
-        products = topics @ words.transpose(0, 2, 1)
-        total = (np.ones(2 * FAR, np.float32) @ words).astype(np.float64)
-        size = np.sqrt(np.einsum("ij,ij->i", total, total) + _VAGUE**2)[:, None]
-        whole, likest = products.sum(2, dtype=np.float64) / size, products.max(2).astype(np.float64) / _LENGTH
-        likeness: Floats = np.stack([whole, likest], 2) / _LENGTH
-        return likeness
+        total = (_EVERY_WORD @ words).astype(np.float64)
+        # Words come first here because numpy is several times quicker at reducing the first axis.
+        products = (words @ topics.mT).transpose(1, 0, 2).copy()
+        likeness = np.empty((*topics.shape[:2], 2))
+        likeness[..., 0] = np.add.reduce(products) / np.sqrt(np.vecdot(total, total) + _VAGUE**2)[:, None]
+        likeness[..., 1] = np.maximum.reduce(products)
+        return likeness / _SCALES
 
-    def hostility(self, windows: Rows) -> Floats:
-        """How much of each window is words that raters give as their reason. A group's name is never one."""
-        around = windows[:, FAR - AROUND : FAR + AROUND]
-        hostility: Floats = self.weights.hostility[around].sum(1) / np.sqrt((around > GROUP).sum(1) + 4)
-        return hostility
+    def tone(self, windows: Rows) -> tuple[Floats, Floats]:
+        """For each window: the log-odds that the gap holds each of USES rather than a thing; and its hostility.
 
-    def uses(self, windows: Rows) -> Floats:
-        """For each window, the log-odds that the gap holds each of USES rather than a thing."""
+        Hostility is how much of it is words that raters give as their reason. A group's name is never one.
+        """
         weights = self.weights
+        sums = np.add.reduce(self._by_word.take(windows[:, FAR - AROUND : FAR + AROUND].T, 0))
+        means = sums[:, :-2] / np.sqrt(sums[:, -2:-1] + 4)
         near = weights.traits.take(windows[:, FAR - NEAR : FAR + NEAR], 0).reshape(len(windows), -1)
-        around = windows[:, FAR - AROUND : FAR + AROUND]
-        tone = weights.tones.take(around, 0).sum(1) / np.sqrt((around > GROUP).sum(1, keepdims=True) + 4)
-        hidden = np.maximum(np.hstack([near, tone]) @ weights.hidden + weights.hidden_bias, 0)
-        logits: Floats = hidden @ weights.output + weights.output_bias
-        return np.minimum(logits - logits[:, :1], _MOST_USE) * around.any(1, keepdims=True)
+        hidden = np.maximum(np.concatenate([near, means[:, :-1]], 1) @ weights.hidden + weights.hidden_bias, 0)
+        logits = hidden @ weights.output + weights.output_bias
+        return np.minimum(logits - logits[:, :1], _MOST_USE) * np.sign(sums[:, -1:]), means[:, -1]
+
+    @functools.cached_property
+    def _by_word(self) -> Floats:
+        """What is added up around a term: tones, hostility, a count of known words, and a count of all."""
+        rows = np.arange(len(self.weights.tones))
+        return np.column_stack([self.weights.tones, self.weights.hostility, rows > GROUP, rows > OUTSIDE])
 
 
-def windows(rows: Rows, posts: Rows, firsts: Rows, lasts: Rows) -> Rows:
-    """The FAR words before and after each span of tokens, within its post. Negative rows are not words."""
-    is_word = rows >= 0
-    before = np.concatenate([[0], is_word.cumsum()])
-    edge = np.zeros(FAR, np.int32)
-    words, owners = (np.concatenate([edge, column[is_word], edge]) for column in (rows, posts + 1))
-    steps = np.arange(FAR)
-    places = np.hstack([before[firsts, None] + steps, before[lasts, None] + FAR + steps])
-    return np.where(owners[places] == posts[firsts, None] + 1, words[places], OUTSIDE).astype(np.int32)
+def windows(rows: Rows, spans: Sequence[tuple[int, int, int, int]]) -> Rows:
+    """The FAR words before and after each span of tokens, within its post. Negative rows are not words.
+
+    A span is its post's first token, its own first, the token after its last, and the one after its post's last.
+    """
+    places = (rows >= 0).nonzero()[0]
+    words, side = rows.take(places).tobytes(), FAR * rows.itemsize
+    packed = [
+        words[max(top, first - side) : first].rjust(side, b"\0")
+        + words[last : min(end, last + side)].ljust(side, b"\0")
+        for top, first, last, end in (places.searchsorted(spans) * rows.itemsize).tolist()
+    ]
+    return np.frombuffer(b"".join(packed), rows.dtype).reshape(-1, 2 * FAR)
 
 
 @functools.cache

@@ -3,23 +3,22 @@
 import functools
 import operator
 import re
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
-
-import numpy as np
 
 from enrich.context import load_model, windows
 from enrich.enclosures import add_enclosures, enclosure_pattern
 from enrich.index import Index
 from enrich.matcher import Candidate, Matcher
 from enrich.ranking import Ranker
-from enrich.readings import MOST_OPTIONS, Verdict, verdict
+from enrich.readings import Verdict, verdict
 from enrich.rules import DELIBERATE, names
 from enrich.stream import BETWEEN_POSTS, Stream, Tokens
 from kg.snapshot import Snapshot
 from ontology.posts import Mention
 
-_AT_ONCE = 128  # candidates ranked together: few enough to stay in the processor's cache
+_AT_ONCE = 64  # candidates ranked together: few enough to stay in the processor's cache
 _CUT_OFF = re.compile(r"(?:…|&#8230;|&hellip;)\s*(?:https?://\S+\s*)?\Z")
 
 
@@ -60,20 +59,17 @@ class Linker:
         mentions: list[list[Mention]],
         hidden_too: bool,
     ) -> None:
-        origins = list(accumulate((len(text) + len(BETWEEN_POSTS) for text in texts), initial=0))
-        starts, ends, all_rules = tokens.starts.data, tokens.ends.data, tokens.rules.data
-        rules = [functools.reduce(operator.or_, all_rules[first:last]) for first, last, _ in candidates]
-        chances = self._chances(tokens, origins, candidates, rules)
-        post = at = 0
-        for (first, last, reading), rule in zip(candidates, rules, strict=True):
-            if reading.needs_context:
-                found = verdict(reading, chances[at : at + MOST_OPTIONS], hidden_too)
-                at += MOST_OPTIONS
-            else:
-                found = verdict(reading, reading.usual, hidden_too)
+        origins = list(accumulate([len(text) + len(BETWEEN_POSTS) for text in texts], initial=0))
+        starts, ends, token_rules = tokens.starts.data, tokens.ends.data, tokens.rules.data
+        posts = [bisect(origins, starts[first]) - 1 for first, _, _ in candidates]
+        rules = [
+            token_rules[first] if last - first == 1 else functools.reduce(operator.or_, token_rules[first:last])
+            for first, last, _ in candidates
+        ]
+        chances = self._chances(tokens, origins, candidates, posts, rules)
+        for (first, last, reading), post, rule in zip(candidates, posts, rules, strict=True):
+            found = verdict(reading, next(chances) if reading.needs_context else reading.usual, hidden_too)
             if hidden_too or found.show != "hide":
-                while starts[first] >= origins[post + 1]:
-                    post += 1
                 text, start, end = texts[post], starts[first] - origins[post], ends[last - 1] - origins[post]
                 # A site that shortens a post may cut a word to look like a term: "think abo…".
                 if not (
@@ -81,20 +77,21 @@ class Linker:
                 ):
                     mentions[post].append(_mention(text, rule, found, start, end))
 
-    def _chances(self, tokens: Tokens, origins: list[int], candidates: list[Candidate], rules: list[int]) -> bytes:
-        """The options' chances for each candidate that needs its context, end to end."""
-        unsettled = [
-            (*candidate, rule & DELIBERATE > 0)
-            for candidate, rule in zip(candidates, rules, strict=True)
-            if candidate[2].needs_context
-        ]
-        if not unsettled:
-            return b""
-        firsts, lasts, readings, disguised = zip(*unsettled, strict=True)
-        posts = np.searchsorted(origins, tokens.starts, "right").astype(np.int32)
-        contexts = windows(tokens.rows, posts, np.array(firsts), np.array(lasts))
-        parts = (slice(at, at + _AT_ONCE) for at in range(0, len(readings), _AT_ONCE))
-        return b"".join(self._ranker.rank(readings[part], contexts[part], disguised[part]) for part in parts)
+    def _chances(
+        self, tokens: Tokens, origins: list[int], candidates: list[Candidate], posts: list[int], rules: list[int]
+    ) -> Iterator[bytes]:
+        """The options' chances for each candidate that needs its context."""
+        edges = tokens.starts.searchsorted(origins).tolist()
+        readings, spans, disguised = [], [], []
+        for (first, last, reading), post, rule in zip(candidates, posts, rules, strict=True):
+            if reading.needs_context:
+                readings.append(reading)
+                spans.append((edges[post], first, last, edges[post + 1]))
+                disguised.append(rule & DELIBERATE > 0)
+        contexts = windows(tokens.rows, spans)
+        for at in range(0, len(readings), _AT_ONCE):
+            part = slice(at, at + _AT_ONCE)
+            yield from self._ranker.rank(readings[part], contexts[part], disguised[part])
 
 
 def _mention(text: str, rules: int, found: Verdict, start: int, end: int) -> Mention:

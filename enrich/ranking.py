@@ -44,33 +44,34 @@ class Ranker:
     def __init__(self, index: Index, model: ContextModel) -> None:
         self._index = index
         self._model = model
-        self._term_rows: dict[str, int] = {}
+        self._rows = dict(model.rows)
+        self._unplaced = set(index.vocabulary.words)  # a role takes time to find, so it waits until its word is met
         self._profiles: dict[Reading, Profile] = {}
 
     def row(self, key: str) -> int:
         """The model's row for a word. What the graph says of a word comes first, so new terms count too."""
-        if key not in self._index.vocabulary.words:
-            return self._model.rows.get(key, UNKNOWN)
-        if key not in self._term_rows:
-            role = self._index.role(key)
-            self._term_rows[key] = ROLES[role] if role else self._model.rows.get(key, UNKNOWN)
-        return self._term_rows[key]
+        if key in self._unplaced:
+            self._unplaced.remove(key)
+            if role := self._index.role(key):
+                self._rows[key] = ROLES[role]
+        return self._rows.get(key, UNKNOWN)
 
-    def rank(self, readings: Sequence[Reading], windows: Rows, disguised: Sequence[bool]) -> bytes:
-        """The chance of each option of each reading, in STEPS."""
-        topics, weights = map(np.array, zip(*map(self.profile, readings), strict=True))
+    def rank(self, readings: Sequence[Reading], windows: Rows, disguised: Sequence[bool]) -> list[bytes]:
+        """For each reading, the chance of each of its options, in STEPS."""
+        profiles = [self.profile(reading) for reading in readings]
+        topics, weights = np.array([each.topics for each in profiles]), np.array([each.weights for each in profiles])
         model, classes = self._model, self._model.weights.classes
-        clues = np.ones((len(readings), _CLUES - 2, 1))
-        clues[:, 1:4, 0] = model.uses(windows)
-        clues[:, 4, 0] = disguised
-        clues[:, 5, 0] = (windows == INSULT).any(1)
-        clues[:, 6, 0] = said_of_people(windows, classes)
-        clues[:, 7, 0] = model.hostility(windows)
-        clues[:, 8, 0] = modifies_person(windows, classes)
-        by_topic = (weights[:, :, :2] * model.likeness(windows, topics)).sum(2)
-        scores = by_topic + (weights[:, :, 2:] @ clues)[:, :, 0]
+        clues = np.empty((len(readings), 1, _CLUES - 2))
+        clues[:, 0, 0] = 1
+        clues[:, 0, 1:4], clues[:, 0, 7] = model.tone(windows)
+        clues[:, 0, 4] = disguised
+        clues[:, 0, 5] = np.logical_or.reduce(windows == INSULT, 1)
+        clues[:, 0, 6] = said_of_people(windows, classes)
+        clues[:, 0, 8] = modifies_person(windows, classes)
+        scores = np.vecdot(weights[..., :2], model.likeness(windows, topics)) + np.vecdot(weights[..., 2:], clues)
         odds = np.exp(scores)
-        return bytes((odds * (STEPS / odds.sum(1, keepdims=True)) + 0.5).astype(np.uint8).data)
+        steps = (odds * (STEPS / np.add.reduce(odds, 1, keepdims=True)) + 0.5).astype(np.uint8).tobytes()
+        return [steps[at : at + MOST_OPTIONS] for at in range(0, len(steps), MOST_OPTIONS)]
 
     def profile(self, reading: Reading) -> Profile:
         if reading not in self._profiles:
@@ -88,7 +89,7 @@ class Ranker:
         return self._profiles[reading]
 
     def _weights(self, option: Option, prior: float) -> list[float]:
-        whole, likest, by_use, constant = self._model.weights.mix[int(option.loaded)]
+        whole, likest, by_use, constant = self._model.weights.mix[int(option.loaded)].tolist()
         is_group = not option.loaded and bool(option.ranked and "identity" in option.ranked.labels)
         is_person = option.loaded or is_group or bool(option.ranked and _PERSON.match(option.ranked.definition))
         return [
@@ -102,7 +103,7 @@ class Ranker:
     def _topic(self, option: Option, own: set[str]) -> Whole:
         text = " ".join(part for sense in option.senses for part in (sense.definition, *sense.examples))
         words = set(_WORD.findall(text.lower()))
-        return self._model.sense_topic(self.row(word) for word in words if word.removesuffix("s") not in own)
+        return self._model.sense_topic({self.row(word) for word in words if word.removesuffix("s") not in own})
 
 
 def _log_prior(prior: float, loaded: bool) -> float:

@@ -1,6 +1,7 @@
 """What a written form can mean, and the verdict once its senses have chances."""
 
 import functools
+from operator import itemgetter
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +16,8 @@ UNREACHABLE = 0.001  # a sense with a smaller prior never leads
 MOST_OPTIONS = 8  # ranked by context; the rest keep their order behind them
 MOST_LISTED = 4
 LEAST_LISTED = 0.05
+
+_SCORE = itemgetter(0)
 
 
 class Verdict(msgspec.Struct, frozen=True, gc=False):
@@ -56,12 +59,17 @@ def verdict(reading: Reading, chances: bytes, every_sense: bool) -> Verdict:
     options = list(zip(reading.options, chances, strict=False))
     mass, best, total = [0, 0], [1, 1], sum(chances)
     for option, chance in options:
-        mass[option.loaded] += chance
-        best[option.loaded] = max(chance, best[option.loaded])
-    scored = [(chance / best[option.loaded] * mass[option.loaded] / total, option) for option, chance in options]
-    scored.sort(key=lambda pair: -pair[0])
-    lead = scored[0][1]
-    rival = next((option for _, option in scored if option.loaded != lead.loaded), None)
+        if chance:
+            mass[option.loaded] += chance
+            if chance > best[option.loaded]:
+                best[option.loaded] = chance
+    scored = [(chance and chance / best[one.loaded] * mass[one.loaded] / total, one) for one, chance in options]
+    scored.sort(key=_SCORE, reverse=True)
+    lead, rival = scored[0][1], None
+    for _, option in scored:
+        if option.loaded != lead.loaded:
+            rival = option
+            break
     ambiguous = bool(
         rival
         and UNSURE[0] <= mass[True] / total <= UNSURE[1]
@@ -69,10 +77,16 @@ def verdict(reading: Reading, chances: bytes, every_sense: bool) -> Verdict:
         and all(option.ranked and option.ranked.definition for option in (lead, rival))
     )
     senses = [
-        replace(option.ranked, score=round(score, 2))
+        replace(option.ranked, score=_rounded(score))
         for place, (score, option) in enumerate(scored)
         if option.ranked
         and (every_sense or option is lead or option is rival or (place < MOST_LISTED and score >= LEAST_LISTED))
     ]
     show = "define" if ambiguous else lead.show
     return Verdict(lead.way, show, ambiguous, (*senses, *reading.rest) if every_sense else tuple(senses))
+
+
+@functools.lru_cache(maxsize=10_000)
+def _rounded(score: float) -> float:
+    """Rounding to decimals is slow, and scores recur."""
+    return round(float(score), 2)

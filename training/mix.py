@@ -39,7 +39,7 @@ def evidence(slots: list[Slot], model: ContextModel, ranker: Ranker, ambiguous: 
             if merits:
                 best[loaded] = likeness[max(merits, key=merits.get)]
         if len(best) == 2:
-            features.append([*-best[False], *best[True], model.uses(slot.window[None])[0, INSULT], 1])
+            features.append([*-best[False], *best[True], model.tone(slot.window[None])[0][0, INSULT], 1])
             truths.append(is_loaded)
     return np.array(features), np.array(truths, float)
 

@@ -8,8 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from enrich.context import INSULT, USES, Rows, windows
 from enrich.index import Index
 from enrich.readings import Reading
@@ -34,8 +32,8 @@ def slots(texts: list[Text], classes: dict[str, str], index: Index, row: Callabl
     for text in texts:
         tokens = stream.read(text.text)
         is_hostile = text.corpus == "hatexplain" or INSULT in tokens.rows
-        every = np.arange(len(tokens.rows))
-        around = windows(tokens.rows, np.zeros_like(tokens.rows), every, every + 1)
+        count = len(tokens.rows)
+        around = windows(tokens.rows, [(0, at, at + 1, count) for at in range(count)])
         for start, end, window in zip(tokens.starts.tolist(), tokens.ends.tolist(), around, strict=True):
             word = text.text[start:end].lower()
             reading = index.reading((word,), word) if (word,) in index.patterns.ways else None
