@@ -39,7 +39,7 @@ class Disguises:
 
     def read(self, key: str) -> Guess | None:
         """`key` is folded, and not itself a word of the graph."""
-        if self._familiarity.zipf(key) >= COMMON and key.isalnum():
+        if key in self._familiarity.common and key.isalnum():
             return None
         if len(key) > 12:
             key = _LONG_RUN.sub(r"\1\1\1", key) if key.isalpha() else key

@@ -13,6 +13,7 @@ from enrich.folding import fold
 
 COMMON = 3.0  # from here a word is taken to be itself, never a disguise
 FAMILIAR = 3.6  # from here a lay reader is taken to know it
+EVERYDAY = 5.0  # about the thousand commonest words
 
 
 class Familiarity:
@@ -29,13 +30,18 @@ class Familiarity:
         """The word's frequency in the language where it is commonest; 0 if unknown."""
         return self.zipfs.get(key, 0)
 
+    @functools.cached_property
+    def common(self) -> dict[str, float]:
+        """The words from COMMON up: a tenth of the list, and so much quicker to look in."""
+        return {word: zipf for word, zipf in self.zipfs.items() if zipf >= COMMON}
+
     def begins_commoner_word(self, key: str) -> bool:
-        bar = max(self.zipf(key) + 1.5, 5)
+        bar = max(self.zipf(key) + 1.5, EVERYDAY)
         return any(word.startswith(key) for word, zipf in self._everyday if zipf >= bar)
 
     @functools.cached_property
     def _everyday(self) -> list[tuple[str, float]]:
-        return [(word, zipf) for word, zipf in self.zipfs.items() if zipf >= 5]
+        return [(word, zipf) for word, zipf in self.common.items() if zipf >= EVERYDAY]
 
     def is_word(self, key: str) -> bool:
         """Frequency lists hold typos and abbreviations too, so this asks a spelling dictionary."""

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from enrich.familiarity import COMMON, Familiarity
+from enrich.familiarity import COMMON, EVERYDAY, Familiarity
 from enrich.options import list_options
 from enrich.patterns import Keys, Patterns, Way
 from enrich.readings import Reading
@@ -27,12 +27,17 @@ class Index:
         self._readings: dict[tuple[Keys, tuple[int, ...]], Reading] = {}
 
     def may_show(self, keys: Keys) -> bool:
-        """A quick test that rules out most of an ontology without weighing any sense."""
-        return any(
+        """A quick test rules out most of an ontology. Only everyday words, which match all the time, are weighed."""
+        if not any(
             way.rules & BIT["kept"] or (not way.rules & BIT["related"] and (sense.kind != "general" or sense.ruling))
             for way in self.patterns.ways[keys]
             for sense in way.senses
-        )
+        ):
+            return False
+        if len(keys) > 1 or self.familiarity.zipf(keys[0]) < EVERYDAY or self.is_fussy(keys):
+            return True
+        reading = self.reading(keys, keys[0])
+        return bool(reading and not reading.is_weak)
 
     def is_fussy(self, keys: Keys) -> bool:
         """Whether capitals, accents or a longer number can decide what these tokens mean."""

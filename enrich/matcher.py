@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 
 from enrich.index import Index
 from enrich.readings import Reading
-from enrich.stream import OTHER, Tokens
+from enrich.stream import Tokens
 
 Candidate = tuple[int, int, Reading]  # its first token, the token after its last, and what it can mean
 
@@ -38,10 +38,10 @@ class Matcher:
 
     def __call__(self, text: str, tokens: Tokens) -> list[Candidate]:
         """Candidates that do not overlap, in order. Of two that would, the longer stays, or else the earlier."""
-        numbers = tokens.numbers.tolist()
+        numbers = tokens.numbers.data
         found = []
         for _, first, last in self._matcher(self._doc(tokens)):
-            pattern = tuple(numbers[first:last])
+            pattern = (numbers[first],) if last - first == 1 else tuple(numbers[first:last])
             try:
                 reading = self._settled[pattern]
             except KeyError:
@@ -62,7 +62,7 @@ class Matcher:
         size = 1 << max(len(tokens.numbers) - 1, 15).bit_length()
         if size not in self._docs:
             self._docs[size] = Doc(self._vocab, words=["."] * size)
-        norms = np.full(size, OTHER, np.uint64)
+        norms = np.zeros(size, np.uint64)
         norms[: len(tokens.numbers)] = tokens.numbers
         return self._docs[size].from_array(["NORM"], norms)  # type: ignore[arg-type]
 

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import product
 from string import ascii_lowercase
 
@@ -19,6 +19,7 @@ _SOUNDS = (
     *(("ph", "f"), ("ck", "k"), ("k", "ck"), ("c", "ck"), ("k", "c"), ("c", "k"), ("x", "cks"), ("q", "g")),
     *(("z", "s"), ("v", "u"), ("y", "i"), ("oo", "u"), ("ee", "i")),
 )
+_SAME_SOUND, _SILENT = bytes.maketrans(b"cqz", b"kgs"), b"aeiouyv"
 _NO_VOWELS = str.maketrans("", "", "aeiou")
 _MOST_REPEATS = 8
 
@@ -42,13 +43,15 @@ class Misspellings:
             return guess
         if not self._familiarity.complete or len(key) < 2:
             return None
-        guesses = self._slips.get(key) or [(word, BIT["respelt"]) for word in self._respellings(key)]
+        guesses = self._slips.get(key) or self._respellings(key)
         if not guesses:
             return None
-        zipf = self._familiarity.zipf
-        word, rules = max(guesses, key=lambda guess: zipf(guess[0]))
-        rivals = (zipf(rival) for rival in _neighbours(key) if rival not in self._targets)
-        return (word, rules) if self._is_likely(key, word) and max(rivals) < _bar(zipf(word)) else None
+        word, rules = max(guesses, key=lambda guess: self._familiarity.zipf(guess[0]))
+        return (word, rules) if self._is_likely(key, word) and not self._has_rival(key, word) else None
+
+    def _has_rival(self, key: str, word: str) -> bool:
+        common, bar = self._familiarity.common, self._familiarity.zipf(word) + RIVAL_BY
+        return any(common[rival] >= bar for rival in common.keys() & _neighbours(key) if rival not in self._targets)
 
     def _is_likely(self, key: str, word: str) -> bool:
         zipf = self._familiarity.zipf
@@ -78,20 +81,22 @@ class Misspellings:
         )
         return (word, BIT["stretched"]) if is_sure else None
 
-    def _respellings(self, key: str) -> list[str]:
+    def _respellings(self, key: str) -> list[Guess]:
         if len(key) < 4:
             return []
+        words = self._by_sound.get(_sound(key), [])
+        if words and (words := [word for word in words if abs(len(word) - len(key)) < 3]):
+            words = sorted(_sound_alikes(key).intersection(words))
         zipf = self._familiarity.zipf
-        words = [word for word in self._by_sound.get(_sound(key), ()) if abs(len(word) - len(key)) < 3]
-        words = sorted(_sound_alikes(key).intersection(words)) if words else words
         if not words and len(key) > 6 and (key[:2], key[-1]) in self._well_known_ends and not zipf(key):
             # A well-known word, with one letter too many or one letter wrong.
             shorter = [key[:at] + key[at + 1 :] for at in range(2, len(key) - 1)]
-            wrong = (word for part in shorter for word, _ in self._slips.get(part, ()) if len(word) == len(key))
+            wrong = [word for part in shorter for word, _ in self._slips.get(part, ()) if len(word) == len(key)]
             words = [word for word in (*shorter, *wrong) if word in self._targets and zipf(word) >= COMMON]
         # "cuteboys" and "toocute" are two ordinary words, however near a term they fall.
-        cuts = range(3, len(key) - 2) if words else ()
-        return [] if any(min(zipf(key[:cut]), zipf(key[cut:])) > COMMON + 1 for cut in cuts) else words
+        if not words or any(min(zipf(key[:cut]), zipf(key[cut:])) > COMMON + 1 for cut in range(3, len(key) - 2)):
+            return []
+        return [(word, BIT["respelt"]) for word in words]
 
     @functools.cached_property
     def _well_known_ends(self) -> set[tuple[str, str]]:
@@ -130,16 +135,10 @@ def squeeze(word: str) -> str:
     return _REPEATED.sub("", word)
 
 
-def _bar(zipf: float) -> float:
-    return max(zipf + RIVAL_BY, COMMON)
-
-
-_SOUND = str.maketrans({"c": "k", "q": "g", "z": "s", "x": "ks", **dict.fromkeys(_VOWELS + "v")})
-
-
 def _sound(word: str) -> str:
-    """A word's consonants, as they sound."""
-    return ("'" if word[0] in _VOWELS else "") + squeeze(word.replace("ph", "f").translate(_SOUND))
+    """A word's consonants, as they sound. Bytes translate several times quicker than text does."""
+    consonants = word.replace("ph", "f").replace("x", "ks").encode().translate(_SAME_SOUND, _SILENT).decode()
+    return ("'" if word[0] in _VOWELS else "") + squeeze(consonants)
 
 
 def _sound_alikes(key: str) -> set[str]:
@@ -157,14 +156,13 @@ def _sound_alikes(key: str) -> set[str]:
     return words
 
 
-def _neighbours(key: str) -> Iterator[str]:
+def _neighbours(key: str) -> list[str]:
     """Every word that could have been misspelt as `key` in the ways that we allow for terms."""
-    yield from _sound_alikes(key) - {key}
+    words = list(_sound_alikes(key))
     for at in range(1, len(key) + 1):
-        yield from (key[:at] + letter + key[at:] for letter in ascii_lowercase)
+        head, tail, rest = key[:at], key[at:], key[at + 1 :]
+        words += [f"{head}{letter}{tail}" for letter in ascii_lowercase]
         if len(key) > 6:
-            yield from (
-                key[:at] + letter + key[at + 1 :] for letter in ("", *ascii_lowercase) if letter != key[at : at + 1]
-            )
-        if at + 1 < len(key):
-            yield key[:at] + key[at + 1] + key[at] + key[at + 2 :]
+            words += [f"{head}{letter}{rest}" for letter in ("", *ascii_lowercase)]
+        words.append(head + rest[:1] + tail[:1] + rest[1:])
+    return words

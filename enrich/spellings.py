@@ -27,6 +27,7 @@ class Spellings:
         self._targets = vocabulary.targets
         self._phrases = vocabulary.phrases
         self._zipfs = familiarity.zipfs
+        self._common = familiarity.common
         self._disguises = Disguises(vocabulary, familiarity)
         self._compounds = Compounds(vocabulary.targets, vocabulary.taboo, familiarity)
         self._attached = [ATTACHED[lang] for lang in familiarity.langs if lang in ATTACHED]
@@ -36,31 +37,37 @@ class Spellings:
         key, end = fold(word), at + len(word)
         if len(key) != len(word) and has_invisible(word):
             rules |= BIT["invisible"]
-        if key in self._known or self._zipfs.get(key, 0) >= COMMON:
+        if key in self._common or key in self._known:
             return [(at, end, key, rules)]
         if self._attached and (tokens := self._detach(word, at, rules)):
             return tokens
         if found := self._disguises.read(key):
             return [(at, end, found[0], found[1] | rules)]
         if not key.isalpha() and (plain := unleeted(key)):
-            glued = self._compounds.may_hold_term(plain) and self.word(plain, at, rules | BIT["leet"])
-            return (
-                glued
-                if glued and len(key) == len(word) and glued[0][3] != rules | BIT["leet"]
-                else [(at, end, key, rules)]
-            )
-        if self._compounds.may_hold_term(key):
-            if stem := self._compounds.stem(key):
-                return [(at, end, stem, rules | BIT["compound"])]
-            if len(key) == len(word) and (cut := self._compounds.split_word(key)):
-                rules |= BIT["glued"]
-                return [(at, at + cut, key[:cut], rules), (at + cut, end, key[cut:], rules)]
-        return [(at, end, key, rules)]
+            tokens = self._leet_compound(plain, at, rules | BIT["leet"]) if len(key) == len(word) else []
+        else:
+            tokens = self._compound(key, at, end, rules) if self._compounds.may_hold_term(key) else []
+        return tokens or [(at, end, key, rules)]
+
+    def _compound(self, key: str, at: int, end: int, rules: int) -> list[Token]:
+        if stem := self._compounds.stem(key):
+            return [(at, end, stem, rules | BIT["compound"])]
+        if len(key) == end - at and (cut := self._compounds.split_word(key)):
+            rules |= BIT["glued"]
+            return [(at, at + cut, key[:cut], rules), (at + cut, end, key[cut:], rules)]
+        return []
+
+    def _leet_compound(self, plain: str, at: int, rules: int) -> list[Token]:
+        """Digits are read as letters only if a further rule then finds a term."""
+        tokens = self.word(plain, at, rules) if self._compounds.may_hold_term(plain) else []
+        return tokens if tokens and tokens[0][3] != rules else []
 
     def hashtag(self, word: str, at: int) -> list[Token]:
         rules, key = BIT["hashtag"], fold(word)
-        if key in self._known or self._zipfs.get(key, 0) >= COMMON or not word.isascii():
+        if not word.isascii():
             return self.word(word, at, rules)
+        if key in self._common or key in self._known:
+            return [(at, at + len(word), key, rules)]
         parts = _HASHTAG_WORD.findall(word)
         # A short tag may be one term in disguise; a long one is several words.
         is_short = len(word) < 12 and (len(parts) == 1 or not word.isalpha())
@@ -99,9 +106,8 @@ class Spellings:
             return None
         if len(pieces := _SEPARATOR.split(key)) > 1:
             key = "".join(pieces)
-            if (key.isalpha() and key not in self._targets and len(key) > len(pieces)) or not (
-                joined := self._joining_rule(pieces, written)
-            ):
+            is_ordinary = key.isalpha() and key not in self._targets and len(key) > len(pieces)
+            if is_ordinary or not (joined := self._joining_rule(pieces, written)):
                 return None
             rules |= joined
         if key in self._words:

@@ -1,9 +1,9 @@
 """Many posts as one array of tokens. Each distinct chunk is read once, then remembered."""
 
+import re
 import struct
 from collections.abc import Callable
 from itertools import pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,12 @@ OTHER = 1  # the number of every token that is in no pattern
 NO_WORD = -1  # the row of a symbol, a link or a handle
 BETWEEN_POSTS = " \0 "
 
-_LETTER = 1 << 30  # kept with the rules: a token of one character, which may be part of a spaced-out word
-_RECORD = struct.Struct("=5i")  # number, row, size, step from the end of the last token, rules
+# A token's number, row, size, distance to the next record, rules, and kind. Offsets are relative, so that the
+# records of chunks can be laid end to end.
+_RECORD = struct.Struct("<6i")
+_TOKEN, _LETTER, _GAP = range(3)  # a letter may be part of a spaced-out word; a gap only moves the offsets on
+_GAPS = bytes([_GAP])
+_SPACED_OUT = re.compile(bytes([_LETTER]) * 3 + b"+")
 _MOST_CHUNKS = 300_000
 _LONGEST_KEPT = 60
 
@@ -35,73 +39,77 @@ class Tokens(NamedTuple):
     rules: Column
 
 
-class Stream(dict[str, bytes]):
-    """Maps a chunk to its packed tokens, whose offsets are relative so that they can be laid end to end."""
-
+class Stream:
     def __init__(self, index: Index, row_of: Callable[[str], int]) -> None:
         self._tokenizer = Tokenizer(Spellings(index.vocabulary, index.familiarity))
         self._numbers = index.vocabulary.numbers
         self._row_of = row_of
+        self._packed: dict[str, bytes] = {}  # the records of a chunk and the space after it
 
     def read(self, text: str) -> Tokens:
-        if len(self) > _MOST_CHUNKS:
-            self.clear()
-        # One itemgetter is quicker than a call for each chunk. Its extra key makes it always return a tuple.
-        packed = _gap(1).join(itemgetter("", *text.split(" "))(self)[1:])
-        table = np.frombuffer(packed, np.int32).reshape(-1, 5)
-        real = table[:, 0].nonzero()[0]
-        ends = table[:, 3].cumsum().take(real)
-        table = table.take(real, 0)
-        table[:, 3] = ends  # in place of steps
-        table[:, 2] = ends - table[:, 2]  # starts, in place of sizes
-        is_letter = table[:, 4] >= _LETTER
-        table[:, 4] &= _LETTER - 1
-        if (is_letter[:-2] & is_letter[1:-1] & is_letter[2:]).any():
-            table = self._join_spaced(text, table, is_letter)
-        return Tokens(*table.T)
+        if len(self._packed) > _MOST_CHUNKS:
+            self._packed.clear()
+        known, learn = self._packed.get, self._learn
+        packed = b"".join([known(chunk) or learn(chunk) for chunk in text.split(" ")])
+        table = np.frombuffer(bytearray(packed), "<i4").reshape(-1, 6)
+        sizes, distances = table[:, 2].copy(), table[:, 3]
+        table[:, 2] = starts = np.add.accumulate(distances) - distances
+        table[:, 3] = starts + sizes
+        kinds = packed[_RECORD.size - 4 :: _RECORD.size]
+        if _GAPS in kinds:
+            table, kinds = table.take(sizes.nonzero()[0], 0), kinds.replace(_GAPS, b"")
+        if runs := [run.span() for run in _SPACED_OUT.finditer(kinds)]:
+            table = self._join_spaced(text, table, runs)
+        return Tokens(table[:, 0], table[:, 1], table[:, 2], table[:, 3], table[:, 4])
 
-    def __missing__(self, chunk: str) -> bytes:
+    def _learn(self, chunk: str) -> bytes:
+        known = self._packed.get
         if chunk.isalpha() and chunk.isascii():
             # Letter case changes nothing in a plain word, so all its spellings share one reading.
-            packed = self._pack(chunk) if chunk.islower() else self[chunk.lower()]
+            word = chunk.lower()
+            packed = self._pack(chunk) if word == chunk else known(word) or self._learn(word)
+        elif len(parts := pieces(chunk)) > 1:
+            packed = _NO_SPACE.join([known(part) or self._learn(part) for part in parts])
         else:
-            parts = pieces(chunk)
-            packed = b"".join(map(self.__getitem__, parts)) if len(parts) > 1 else self._pack(chunk)
+            packed = self._pack(chunk)
         if len(chunk) <= _LONGEST_KEPT:
-            self[chunk] = packed
+            self._packed[chunk] = packed
         return packed
 
     def _pack(self, chunk: str) -> bytes:
-        records, at = [], 0
-        for start, end, key, rules in self._tokenizer(chunk):
-            row = self._row_of(key) if key[:1].isalnum() or key[1:].isalpha() else NO_WORD
-            if end - start == 1 and (key.isalnum() or key in "@$*"):
-                rules |= _LETTER
-            records.append(_RECORD.pack(self._numbers.get(key, OTHER), row, end - start, end - at, rules))
-            at = end
-        if at < len(chunk):
-            records.append(_gap(len(chunk) - at))
-        return b"".join(records)
+        records, following = [], len(chunk) + 1
+        for start, end, key, rules in reversed(self._tokenizer(chunk)):
+            row = self._row_of(key) if key.isalpha() or key[:1].isalnum() or key[1:].isalpha() else NO_WORD
+            kind = _LETTER if end - start == 1 and (key.isalnum() or key in "@$*") else _TOKEN
+            records.append(
+                _RECORD.pack(self._numbers.get(key, OTHER), row, end - start, following - start, rules, kind)
+            )
+            following = start
+        if following:
+            records.append(_gap(following))
+        return b"".join(records[::-1])
 
-    def _join_spaced(self, text: str, table: Column, is_letter: NDArray[np.bool_]) -> Column:
+    def _join_spaced(self, text: str, table: Column, runs: list[tuple[int, int]]) -> Column:
         """Make one token of each term that was written a letter at a time."""
-        keep = np.ones(len(table), bool)
-        edges = np.flatnonzero(np.diff(is_letter, prepend=False, append=False)).reshape(-1, 2)
-        for first, last in edges[edges[:, 1] - edges[:, 0] > 2].tolist():
-            starts = table[first:last, 2]
-            gaps = np.diff(starts)
+        joined: list[int] = []
+        for first, last in runs:
+            starts = table[first:last, 2].tolist()
+            gaps = [after - before for before, after in pairwise(starts)]
             # A wider gap than the narrowest stands between two spaced-out words.
-            cuts = [0, *(np.flatnonzero(gaps > max(gaps.min(), 2)) + 1).tolist(), len(starts)]
+            usual = max(min(gaps), 2)
+            cuts = [0, *(place for place, gap in enumerate(gaps, 1) if gap > usual), len(starts)]
             for begin, end in pairwise(cuts):
-                letters = "".join(text[at] for at in starts[begin:end].tolist())
+                letters = "".join(text[at] for at in starts[begin:end])
                 for start, stop, key, rules in self._tokenizer.spellings.spaced(letters):
                     head, tail = first + begin + start, first + begin + stop
                     number, row = self._numbers.get(key, OTHER), self._row_of(key)
-                    table[head] = number, row, table[head, 2], table[tail - 1, 3], rules
-                    keep[head + 1 : tail] = False
-        return table[keep]
+                    table[head] = number, row, table[head, 2], table[tail - 1, 3], rules, _TOKEN
+                    joined += range(head + 1, tail)
+        return np.delete(table, joined, 0) if joined else table
 
 
 def _gap(width: int) -> bytes:
-    """A record that is no token, and only moves the offsets on."""
-    return _RECORD.pack(0, NO_WORD, 0, width, 0)
+    return _RECORD.pack(0, NO_WORD, 0, width, 0, _GAP)
+
+
+_NO_SPACE = _gap(-1)
