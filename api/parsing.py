@@ -1,6 +1,5 @@
 """Requests as typed values, and typed values as replies."""
 
-import json
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
@@ -15,6 +14,7 @@ from api.service import service
 from ontology.posts import to_json
 from ontology.questionnaire import shipped
 from workspace.errors import GlossatorError
+from workspace.tables.records import from_json
 
 Parsed = TypeVar("Parsed")
 
@@ -58,10 +58,7 @@ def read_json() -> Any:
 
 def parse_json(body: bytes) -> Any:
     try:
-        try:
-            return msgspec.json.decode(body)
-        except msgspec.DecodeError:  # half an emoji, as in a truncated tweet, is valid JSON that msgspec refuses
-            return json.loads(body)
+        return from_json(body)
     except (ValueError, RecursionError) as error:
         raise GlossatorError(f'The request\'s body is not JSON such as {{"text": "…"}}: {error!s:.200}.') from error
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
+import msgspec
+
 from workspace.errors import GlossatorError
 from workspace.tables.delimited import LONGEST_RECORD
 from workspace.tables.table import Contents, Row
@@ -14,6 +16,13 @@ LINE_COLUMN = "text"
 
 _DECODER = json.JSONDecoder(parse_constant=lambda constant: None)
 _SPACE = re.compile(r"\s*")
+
+
+def from_json(text: str | bytes) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, UnicodeError):  # half an emoji, as in a truncated tweet, is JSON that msgspec refuses
+        return json.loads(text, parse_constant=_DECODER.parse_constant)
 
 
 def read_lines(name: str, lines: Iterator[str], expected: frozenset[str]) -> Contents:
@@ -29,9 +38,7 @@ def read_json(name: str, pieces: Iterator[str], expected: frozenset[str]) -> Con
     """An array, which is streamed, or an object that wraps one. `pieces` may break anywhere."""
     start = next((piece.lstrip() for piece in pieces if piece.strip()), "[]")
     try:
-        values = (
-            _array(name, start[1:], pieces) if start[0] == "[" else _unwrap(_DECODER.decode(start + "".join(pieces)))
-        )
+        values = _array(name, start[1:], pieces) if start[0] == "[" else _unwrap(from_json(start + "".join(pieces)))
     except (ValueError, RecursionError) as error:
         raise GlossatorError(f"{name} is not valid JSON: {error}.") from error
     return _contents(_row(number, value) for number, value in enumerate(values, 1))
@@ -43,7 +50,7 @@ def is_json_line(line: str) -> bool:
 
 def _json_line(number: int, line: str) -> Row:
     try:
-        return _row(number, _DECODER.decode(line))
+        return _row(number, from_json(line))
     except (ValueError, RecursionError) as error:
         return Row(number, {}, f"it is not valid JSON ({getattr(error, 'msg', error)})")
 
