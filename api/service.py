@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import os
 import threading
 import time
 from urllib.parse import urlsplit
@@ -50,7 +51,7 @@ class Service:
         self.limits = settings.limits
         self.allowed_origins = frozenset(origin.lower().rstrip("/") for origin in settings.allowed_origins)
         self.public_url = urlsplit(public_url.rstrip("/")) if public_url else None
-        self.engine = Engine(self.limits, workspace)
+        self.engine = Engine(self.limits, workspace, in_memory=os.environ.get("GLOSSATOR_SPARQL_IN_MEMORY") == "1")
         self._stamp = stamp(workspace)
         self._current = self._open(None)
         self._pinned = functools.lru_cache(_SNAPSHOTS_KEPT)(self._open)

@@ -6,7 +6,7 @@ Every copy of their text, the stores that hold it included, is in one folder tha
 import re
 import shutil
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
@@ -54,14 +54,24 @@ def withdraw(workspace: Workspace, name: str) -> None:
         shutil.rmtree(folder / store.STORES, ignore_errors=True)
 
 
+def stamp(workspace: Workspace) -> list[tuple[str, int, int]]:
+    """A cheap value that changes with the corpora, and is empty if there are none."""
+    stamps = []
+    for path in published(workspace).values():
+        with suppress(FileNotFoundError):  # just withdrawn
+            found = path.stat()
+            stamps.append((path.name, found.st_ino, found.st_mtime_ns))
+    return stamps
+
+
 def store_folder(workspace: Workspace, snapshot: Snapshot) -> Path | None:
     """Where to open the snapshot's store with the corpora in it, read-only. None if there are none."""
     if not published(workspace):
         return None
     with _lock(folder := _folder(workspace)):
-        if not (files := list(published(workspace).values())):
+        if not (stamps := stamp(workspace)):
             return None
-        stamps = [(path.name, path.stat().st_ino, path.stat().st_mtime_ns) for path in files]
+        files = [folder / name for name, *_ in stamps]
         original = folder / store.STORES / f"{snapshot.base.id}-{digest(repr(stamps).encode())}" / store.BASE
         if not original.is_dir():
             for stale in store.oldest(original.parent.parent.glob("*"), _STORES_KEPT - 1):

@@ -30,10 +30,13 @@ class BusyError(GlossatorError):
 class Engine:
     """Thread-safe. Workers start when first needed and are kept for the next query.
 
-    Given a workspace, queries also read the corpora that are published in it.
+    Given a workspace, queries also read the corpora that are published in it. With `in_memory`, each worker copies
+    the store into its memory, which takes seconds and then answers sooner.
     """
 
-    def __init__(self, limits: Limits, workspace: Workspace | None = None) -> None:
+    def __init__(self, limits: Limits, workspace: Workspace | None = None, *, in_memory: bool = False) -> None:
+        self._in_memory = in_memory
+        self._located: tuple[object, Path | None] = None, None
         self._workspace = workspace
         self._limits = limits
         self._idle: list[_Worker] = []
@@ -65,8 +68,7 @@ class Engine:
             self._idle.pop().stop()
 
     def _run(self, snapshot: Snapshot, query: Query) -> Reply:
-        folder = corpora.store_folder(self._workspace, snapshot) if self._workspace else None
-        folder = folder or (store_folder(snapshot, snapshot.base.folder) if snapshot.base.folder else None)
+        folder = self._locate(snapshot)
         worker = self._take_worker()
         try:
             reply = worker.run(snapshot, folder, query, self._limits)
@@ -76,16 +78,27 @@ class Engine:
         self._idle.append(worker)
         return reply
 
+    def _locate(self, snapshot: Snapshot) -> Path | None:
+        """Remembered, since finding a store may take a lock that every server on the workspace shares."""
+        wanted = snapshot.id, self._workspace and corpora.stamp(self._workspace)
+        found, folder = self._located
+        if found != wanted or not (folder and folder.is_dir()):
+            folder = corpora.store_folder(self._workspace, snapshot) if self._workspace else None
+            folder = folder or (store_folder(snapshot, snapshot.base.folder) if snapshot.base.folder else None)
+            self._located = wanted, folder
+        return folder
+
     def _take_worker(self) -> "_Worker":
         with suppress(IndexError):
             while (worker := self._idle.pop()).process.poll() is not None:
                 worker.stop()
             return worker
-        return _Worker()
+        return _Worker(self._in_memory)
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, in_memory: bool) -> None:
+        self._in_memory = in_memory
         # -P keeps the current folder off the path, where a user's `kg` or `workspace` folder would shadow ours.
         command = [sys.executable, "-P", "-m", "kg.sparql.worker"]
         pipe = subprocess.PIPE
@@ -97,7 +110,7 @@ class _Worker:
         if self._opened == wanted:
             job = Job(query, limits)
         elif folder:
-            job = Job(query, limits, folder=str(folder))
+            job = Job(query, limits, folder=str(folder), in_memory=self._in_memory)
         else:
             job = Job(query, limits, nquads=as_nquads(snapshot))
         started = time.monotonic()

@@ -93,6 +93,9 @@ def _too_many(most_rows: int) -> StoppedError:
 
 
 def _write_graph(result: QueryTriples, format: str, most_rows: int) -> bytes:
+    if format == "ntriples":
+        result.serialize(lines := _Lines(most_rows, header=0), RdfFormat.N_TRIPLES)
+        return lines.getvalue()
     triples = list(itertools.islice(result, most_rows + 1))
     if len(triples) > most_rows:
         raise _too_many(most_rows)
@@ -102,9 +105,9 @@ def _write_graph(result: QueryTriples, format: str, most_rows: int) -> bytes:
 class _Lines(io.BytesIO):
     """Stops the writer, and so the query, once it has been given too many rows."""
 
-    def __init__(self, most_rows: int) -> None:
+    def __init__(self, most_rows: int, header: int) -> None:
         super().__init__()
-        self._most_rows, self._rows = most_rows, -1
+        self._most_rows, self._rows = most_rows, -header
 
     def write(self, content: Any) -> int:
         self._rows += content.count(b"\n")
@@ -115,7 +118,7 @@ class _Lines(io.BytesIO):
 
 def _write_solutions(result: QuerySolutions, format: str, most_rows: int) -> bytes:
     # TSV loses nothing and has a line to a row, so rows can be counted without making a Python object of each.
-    lines = _Lines(most_rows)
+    lines = _Lines(most_rows, header=1)
     result.serialize(lines, QueryResultsFormat.TSV)
     if format == "tsv":
         return lines.getvalue()

@@ -74,6 +74,7 @@ class Job(msgspec.Struct, frozen=True):
     limits: Limits
     folder: str = ""
     nquads: bytes = b""
+    in_memory: bool = False
 
 
 class Reply(msgspec.Struct, frozen=True):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from pyoxigraph import DefaultGraph, Quad, RdfFormat, Store, serialize
+from pyoxigraph import Quad, RdfFormat, Store, serialize
 
 from kg.base import Base
 from kg.snapshot import Snapshot, open_snapshot
@@ -21,6 +21,7 @@ BASE = "base"
 
 # The loader holds a whole batch in memory, at about a kilobyte a quad.
 _BATCH = 200_000
+_CHANGES_AT_ONCE = 2000
 # More than one of each, because a running server may be a moment behind.
 _BASES_KEPT = 2
 _OVERLAYS_KEPT = 3
@@ -69,7 +70,7 @@ def as_nquads(snapshot: Snapshot) -> bytes:
     """For a base that has no folder, whose store is held in memory."""
     from kg.sparql.dataset import all_quads
 
-    return _nquads(all_quads(snapshot))
+    return serialize(all_quads(snapshot), format=RdfFormat.N_QUADS) or b""
 
 
 def _original(base: Base, base_folder: Path) -> Path:
@@ -99,14 +100,9 @@ def _overlay(snapshot: Snapshot, original: Path, folder: Path) -> None:
     removed, added = changes(earlier, snapshot)
     Store.read_only(str(start)).backup(folder)
     store = Store(folder)
-    # One transaction, where `remove` would make one for each quad.
-    graphs = {quad.graph_name for quad in removed} - {DefaultGraph()}
-    blocks = [
-        _triples(removed, DefaultGraph()),
-        *(f"GRAPH {graph} {{ {_triples(removed, graph)} }}" for graph in graphs),
-    ]
-    store.update(f"DELETE DATA {{ {' '.join(blocks)} }}")
-    store.extend(added)
+    for verb, quads in (("DELETE", removed), ("INSERT", added)):
+        for first in range(0, len(quads), _CHANGES_AT_ONCE):
+            store.update(f"{verb} DATA {{ {' '.join(quads[first : first + _CHANGES_AT_ONCE])} }}")
     store.flush()
 
 
@@ -120,12 +116,6 @@ def _nearest(snapshot: Snapshot, original: Path) -> tuple[Snapshot, Path]:
             if earlier.base.id == base.id and all(decision.id in decided for decision in earlier.decisions):
                 return earlier, overlays[-1]
     return Snapshot(base.id, base, base.entries), original
-
-
-def _triples(quads: list[Quad], graph: object) -> str:
-    return (
-        serialize((quad.triple for quad in quads if quad.graph_name == graph), format=RdfFormat.N_TRIPLES) or b""
-    ).decode()
 
 
 def make(folder: Path, write: Callable[[Path], None]) -> None:
@@ -161,7 +151,3 @@ def _lock(folder: Path) -> AbstractContextManager[object]:
     from filelock import FileLock
 
     return FileLock(folder.with_name(".lock"))
-
-
-def _nquads(quads: Iterable[Quad]) -> bytes:
-    return serialize(quads, format=RdfFormat.N_QUADS) or b""

@@ -27,6 +27,7 @@ def main() -> None:
         job = jobs.get()
         try:
             if job.folder or job.nquads:
+                store = Store()  # never two in memory at once
                 store = _open(job)
             send(sys.stdout.buffer, _answer(store, job))
         except MemoryError:
@@ -47,10 +48,12 @@ def _listen(jobs: "queue.SimpleQueue[Job]") -> None:
 
 def _open(job: Job) -> Store:
     _limit_memory(None)
-    if job.folder:
+    store = Store()
+    if job.folder and job.in_memory:
+        store.bulk_extend(Store.read_only(job.folder))
+    elif job.folder:
         store = Store.read_only(job.folder)
     else:
-        store = Store()
         store.load(job.nquads, RdfFormat.N_QUADS, lenient=True)
     _limit_memory(job.limits.sparql_memory_bytes)
     return store

@@ -10,14 +10,16 @@ from pathlib import Path
 
 import pytest
 import rdflib
+from pyoxigraph import Store
 
 from kg.build import build
 from kg.snapshot import open_snapshot
+from kg.sparql.dataset import all_quads
 from kg.sparql.engine import Engine
 from kg.sparql.examples import examples
 from kg.sparql.messages import GRAPH_FORMATS, RESULT_FORMATS, FormatError, Query, StoppedError
 from kg.sparql.reading import as_grid
-from kg.sparql.store import has_store
+from kg.sparql.store import has_store, store_folder
 from workspace.errors import GlossatorError, LimitError
 from workspace.folder import Workspace
 from workspace.settings import Limits
@@ -26,10 +28,10 @@ CROSS_JOIN = "?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l"
 TERMS = "SELECT ?term { ?entry a ontolex:LexicalEntry ; rdfs:label ?term } ORDER BY ?term"
 
 
-@pytest.fixture(scope="module")
-def ask(zorp):
-    snapshot = open_snapshot(zorp)
-    with closing(Engine(Limits(sparql_seconds=2, sparql_rows=2000, sparql_memory_bytes=40_000_000))) as engine:
+@pytest.fixture(scope="module", params=[False, True], ids=["on disk", "in memory"])
+def ask(zorp, request):
+    snapshot, limits = open_snapshot(zorp), Limits(sparql_seconds=2, sparql_rows=2000, sparql_memory_bytes=40_000_000)
+    with closing(Engine(limits, in_memory=request.param)) as engine:
         yield lambda text, *rest, **options: engine.ask(snapshot, Query(text, *rest, **options))
 
 
@@ -143,6 +145,24 @@ def test_a_result_of_exactly_the_limit_is_whole(ask):
     assert len(column(ask(f"SELECT * {{ {CROSS_JOIN} }} LIMIT 2000"))) == 2000
     with pytest.raises(StoppedError):
         ask(f"SELECT * {{ {CROSS_JOIN} }} LIMIT 2001")
+
+
+@pytest.mark.parametrize("format", ["ntriples", "turtle"])
+def test_a_graph_of_exactly_the_limit_is_whole(ask, format):
+    text = f'CONSTRUCT {{ [] rdf:value "two\\nlines" }} {{ {CROSS_JOIN} }} LIMIT'
+    assert len(rdflib.Graph().parse(data=ask(f"{text} 2000", (format,)).body, format="turtle")) == 2000
+    with pytest.raises(StoppedError):
+        ask(f"{text} 2001", (format,))
+
+
+def test_an_overlay_takes_any_text_and_more_changes_than_are_made_at_once(make_workspace, run, tmp_path):
+    workspace = make_workspace()
+    rows = "".join(f'blip{number},"A ""}} GRAPH {{"" \\u0041 \\ # {number}."\n' for number in range(200))
+    (tmp_path / "more.csv").write_text(f"term,definition\n{rows}")
+    for decision in (("import", tmp_path / "more.csv"), ("undo",)):
+        run("curate", *decision, workspace=workspace)
+        snapshot = open_snapshot(workspace)
+        assert set(Store.read_only(str(store_folder(snapshot, snapshot.base.folder)))) == set(all_quads(snapshot))
 
 
 def test_a_busy_worker_dies_with_its_parent(zorp):
