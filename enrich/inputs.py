@@ -17,6 +17,7 @@ _OTHER_TEXT = (
 _ID = ("id", "id str")
 _OTHER_ID = ("post id", "tweet id", "comment id", "message id")
 COLUMN_NAMES = (*_TEXT, *_OTHER_TEXT, *_ID, *_OTHER_ID)
+_NOT_TEXT = (dict, list, bytes)
 
 
 class InputPost(msgspec.Struct, gc=False):
@@ -51,7 +52,7 @@ def as_post(item: Item, place: int) -> InputPost:
         return item
     if isinstance(item, str):
         return InputPost(str(place), item)
-    if isinstance(item, Mapping):
+    if isinstance(item, (dict, Mapping)):  # a dict is known for one far sooner
         return _post(dict(item), place, "text", "id")
     return _post({"text": item}, place, "text", None)
 
@@ -70,9 +71,9 @@ def _posts(table: Table, text: str, id: str | None, first: int) -> Iterator[Inpu
 
 
 def _post(cells: dict[str, Any], place: int, text_key: str, id_key: str | None) -> InputPost:
-    id = as_text(cells.pop(id_key, None)).strip() if id_key else ""
-    error = None if text_key in cells else f"it has no {text_key!r}"
-    if isinstance(cells.get(text_key), dict | list | bytes):
-        return InputPost(id or str(place), "", cells, f"its {text_key!r} is not text")
-    text = as_text(cells.pop(text_key, None))
-    return InputPost(id or str(place), text, cells or None, error)
+    id = as_text(cells.pop(id_key, None) if id_key else None).strip() or str(place)
+    if text_key not in cells:
+        return InputPost(id, "", cells or None, f"it has no {text_key!r}")
+    if isinstance(cells[text_key], _NOT_TEXT):
+        return InputPost(id, "", cells, f"its {text_key!r} is not text")
+    return InputPost(id, as_text(cells.pop(text_key)), cells or None)

@@ -1,6 +1,7 @@
 """An enriched post: the same from the command line, HTTP and Python."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 import msgspec
@@ -70,3 +71,10 @@ def to_json(value: object) -> bytes:
         return _ENCODER.encode(value)
     except UnicodeEncodeError:  # half an emoji, as in a truncated tweet, can only be written as an escape
         return json.dumps(msgspec.to_builtins(value, enc_hook=str), separators=(",", ":")).encode()
+
+
+def to_json_lines(values: Sequence[object]) -> bytes:
+    try:
+        return _ENCODER.encode_lines(values)
+    except UnicodeEncodeError:
+        return b"".join(to_json(value) + b"\n" for value in values)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from enrich.formats.options import Options
-from ontology.posts import Post, to_json
+from ontology.posts import Post, to_json_lines
 
 
 def write(posts: Iterable[Post], out: BinaryIO, options: Options) -> None:
-    out.writelines(to_json(post) + b"\n" for post in posts)
+    out.write(to_json_lines(list(posts)))
