@@ -80,7 +80,7 @@ def _load(workspace: Workspace, public_url: str) -> "Flask":
 
     app = create_app(workspace, public_url=public_url)
     with suppress(GlossatorError):  # the graph need not have English
-        app.extensions["glossator"].view().enricher(("en",)).enrich("ready")
+        app.extensions["glossator"].view().enricher(("en",)).warm_up()
     # A batch makes many objects and few cycles, and spaCy's modules live as long as we do.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -68,6 +68,11 @@ class Enricher:
             for post, found, error in zip(batch, mentions, errors, strict=True)
         ]
 
+    def warm_up(self) -> None:
+        """Spend a second or two now, so that the first thousands of posts are quicker."""
+        with self._lock:
+            self._linker.warm_up()
+
     def _refusal(self, post: InputPost) -> str:
         return f"the post has {len(post.text):,} characters and the limit is {self._longest:,} (limits.post_characters)"
 

@@ -269,3 +269,12 @@ def test_sinhala_marks_and_joiners(linker):
 
 def test_no_misspelling_is_guessed_without_word_frequencies(linker):
     assert linker("zorp", lang="sw")("zrop zrp zorpp z0rp zooorp") == [("z0rp", "zorp"), ("zooorp", "zorp")]
+
+
+def test_warming_up_changes_no_result():
+    texts = ["the k3babs are back", "a lovely kebab for lunch", "IT IS an incel thing", "#NoSimps, so it was"]
+    warm = Enricher()
+    warm.warm_up()
+    posts = list(warm.enrich_many(texts))
+    assert posts == list(Enricher().enrich_many(texts))
+    assert posts[0].mentions[0].term == "kebab"
