@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from enrich.visibility import is_contrast
 from kg.decisions.curated import Override
 from kg.decisions.draft import spelling
 from kg.snapshot import Snapshot
@@ -49,11 +50,9 @@ def _without_contrast(snapshot: Snapshot, mention: Mention) -> Mention:
     """A plain sense that a lexicon gave only to set off a loaded one is not shown for being left alone."""
     draft = snapshot.curated.drafts.get(mention.entry)
     lead = draft.senses.get(mention.senses[0].id) if draft and draft.pruned and mention.senses else None
-    if not (draft and lead) or lead.labels or lead.ruling or lead.kind != "word" or mention.ambiguous:
+    if not (draft and lead) or lead.ruling or lead.kind != "word" or mention.ambiguous or "kept" in mention.rules:
         return mention
-    pruned = (draft.senses[id] for id in draft.pruned)
-    is_contrast = "kept" not in mention.rules and any(each.loaded and each.source == lead.source for each in pruned)
-    return replace(mention, show="hide") if is_contrast else mention
+    return replace(mention, show="hide") if is_contrast(lead, (draft.senses[id] for id in draft.pruned)) else mention
 
 
 def _override(snapshot: Snapshot, text: str, mentions: list[Mention], override: Override, hidden_too: bool) -> None:

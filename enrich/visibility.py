@@ -1,5 +1,7 @@
 """Whether a sense is defined, marked or hidden when it is the one meant."""
 
+from collections.abc import Iterable
+
 from enrich.familiarity import FAMILIAR
 from enrich.patterns import Way
 from enrich.rules import BIT
@@ -12,8 +14,7 @@ def visibility(way: Way, sense: Sense, zipf: float, chosen: frozenset[str]) -> S
     if sense.ruling or way.rules & BIT["kept"]:
         return "define" if sense.definition else "mark"
     if sense.source in chosen:
-        is_contrast = not sense.labels and any(other.loaded and other.source == sense.source for other in way.senses)
-        if is_contrast:  # the plain sense of a word that was listed for its loaded one
+        if is_contrast(sense, way.senses):
             return "hide"
         is_everyday_group = sense.labels == ("identity",) and zipf >= FAMILIAR
         return "define" if sense.definition and not is_everyday_group else "mark"
@@ -41,3 +42,8 @@ def visibility(way: Way, sense: Sense, zipf: float, chosen: frozenset[str]) -> S
         # A term with only plain senses is there to be explained, unless it is an everyday one.
         return "define" if zipf < FAMILIAR and not any(other.labels for other in way.senses) else "hide"
     return "define" if sense.kind == "concept" and zipf < FAMILIAR - 0.5 else "hide"
+
+
+def is_contrast(sense: Sense, others: Iterable[Sense]) -> bool:
+    """Whether this is the plain sense of a word that its source listed for a loaded one."""
+    return not sense.labels and any(other.loaded and other.source == sense.source for other in others)
