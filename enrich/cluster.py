@@ -38,7 +38,8 @@ def on_cluster(
     note: Callable[[str], None],
 ) -> Generator[Done, None, None]:
     """`wait` is how many seconds the scheduler may be silent, or have no workers."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # it logs tracebacks of what we report in a line
+    for name in ("distributed", "distributed.client"):  # they log tracebacks of what we mend, or report in a line
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     cluster = _Cluster(address, wait, note)
     try:
         cluster.install(_ship(job, snapshot))

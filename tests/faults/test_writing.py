@@ -35,11 +35,21 @@ def cut_short(request, workspace):
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.xlsx"])
-def test_an_output(cut_short, tmp_path, name):
+def test_an_output(cut_short, run, tmp_path, name):
     (posts := tmp_path / "posts.txt").write_text("what a zorp\n" * 100)
     (output := tmp_path / name).write_text("earlier")
     cut_short(1000, "enrich", posts, "--output", output)
     assert output.read_text() == "earlier"
+    run("enrich", posts, "--output", output)
+    assert sorted(tmp_path.iterdir()) == [output, posts]
+
+
+def test_a_long_output_goes_on_where_it_stopped(cut_short, run, tmp_path):
+    (posts := tmp_path / "posts.txt").write_text(f"what a zorp{' ' * 1000}.\n" * 500)
+    cut_short(500_000, "enrich", posts, "--output", output := tmp_path / "out.jsonl")
+    assert not output.exists()
+    assert run("enrich", posts, "--output", output).stderr.startswith("Resuming")
+    assert output.read_text() == run("enrich", posts).stdout
 
 
 def test_a_decision(cut_short, workspace, run):

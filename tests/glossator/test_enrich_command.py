@@ -1,7 +1,13 @@
 import gzip
 import json
+import subprocess
+import sys
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
+import pyarrow
+import pyarrow.parquet
 import pytest
 import spacy
 
@@ -67,6 +73,45 @@ def test_workers_give_the_same_output_in_order(run, zorp, tmp_path):
         run("enrich", tmp_path / "many.txt", "--workers", count, workspace=zorp).stdout for count in (1, 2)
     )
     assert alone == shared and alone.count("\n") == 12_000
+
+
+@pytest.mark.parametrize("format", ["jsonl", "label-studio"])
+def test_workers_keep_odd_texts_and_columns(run, zorp, tmp_path, format):
+    odd = ['"\\udc00"', "1e400", str(10**30), "[" * 700 + "]" * 700]
+    rows = [f'{{"text": "glim \\ud83d folk z0rp\\u0000", "odd": {value}}}' for value in odd]
+    (tmp_path / "a.jsonl").write_text("\n".join([*rows, "{"]))
+    columns = {"text": ["zorp"], "day": [date(2020, 1, 2)], "sum": [Decimal("1.50")], "raw": [b"\xff"]}
+    pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "b.parquet")
+    alone, shared = (
+        run("enrich", tmp_path / "*", "--format", format, "--workers", count, workspace=zorp, check=False)
+        for count in (1, 2)
+    )
+    assert (alone.stdout, alone.stderr, 1) == (shared.stdout, shared.stderr, shared.returncode)
+    assert shared.stdout.count("z0rp\\u0000" if format == "jsonl" else "z0rp\ufffd") >= 4
+    assert "1 of the posts" in shared.stderr
+
+
+def test_a_glob_never_reads_the_output(run, zorp, tmp_path):
+    (tmp_path / "deep").mkdir()
+    for name in ("deep/b", "a"):
+        (tmp_path / f"{name}.jsonl").write_text(f'{{"text": "zorp {name}"}}\n')
+    pattern, output = tmp_path / "**/*.jsonl", tmp_path / "out.jsonl"
+    for _ in range(2):
+        run("enrich", pattern, "-o", output, workspace=zorp)
+        found = lines(output.read_text())
+        assert [(post["id"], post["text"]) for post in found] == [("1", "zorp a"), ("2", "zorp deep/b")]
+    for name, code in ((pattern, 0), (output, 1)):
+        with output.open("a") as out:
+            command = [sys.executable, "-m", "glossator", "enrich", name, "--workspace", zorp.root]
+            assert subprocess.run(command, stdout=out, timeout=120).returncode == code
+        assert lines(output.read_text()) == found * 2
+
+
+def test_corpus_commands_take_a_glob(run, zorp, tmp_path):
+    for name in "ba":
+        (tmp_path / f"{name}.txt").write_text(f"zorp {name}\nnothing\n")
+    kept = lines(run("corpus", "filter", tmp_path / "*.txt", workspace=zorp).stdout)
+    assert [row["text"] for row in kept] == ["zorp a", "zorp b"]
 
 
 def test_an_unclear_text_column_is_asked_for(run, zorp, tmp_path):

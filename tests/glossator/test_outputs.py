@@ -31,6 +31,8 @@ def folder(make_workspace, monkeypatch):
         f"kg export --credits {LOG}",
         "corpus sample posts.csv -n 1 -o workspace/studies/posts.jsonl",
         "corpus terms posts.csv --count markers --markers marks.csv -o marks.csv",
+        "enrich *s.csv -o posts.csv",
+        "corpus filter *s.csv -o posts.csv",
         "kg export --workspace workspace -o lexicon.csv",
         "corpus filter posts.csv --workspace workspace -o lexicon.csv",
         "sparql query.rq --format csv -o query.rq",

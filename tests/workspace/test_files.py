@@ -1,9 +1,10 @@
 import gzip
+from pathlib import Path
 
 import pytest
 
 from workspace.errors import GlossatorError
-from workspace.files import open_output
+from workspace.files import atomic_write, expand, open_output
 from workspace.folder import Workspace
 from workspace.settings import Source, read_settings, write_sources
 from workspace.terminal import printable
@@ -24,6 +25,42 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
     with open_output(path) as out:
         out.write(b"new")
     assert (gzip.decompress(path.read_bytes()), path.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_a_write_clears_what_a_killed_one_left_but_not_what_a_living_one_holds(tmp_path):
+    path = tmp_path / "out[1].csv"
+    others = {".out1.csv.0123abcd.partial", ".out[1].csv.gz.0123abcd.partial", ".out[1].csv.partial"}
+    for name in (".out[1].csv.0123abcd.partial", *others):
+        (tmp_path / name).touch()
+    with atomic_write(path) as slow:
+        slow.write(b"slow")
+        with atomic_write(path) as quick:
+            quick.write(b"quick")
+    assert path.read_text() == "slow" and {file.name for file in tmp_path.iterdir()} == {path.name, *others}
+
+
+def test_a_long_name_can_be_written(tmp_path):
+    with atomic_write(path := tmp_path / ("字" * 84)) as file:
+        file.write(b"new")
+    assert path.read_text() == "new"
+
+
+def test_globs_give_files_in_order_and_real_names_are_no_globs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("b.csv", "a1.csv", "a[1].csv", "*.txt", "x.txt", ".hidden.csv", "d[1]/e.csv/c.csv", ".a.0.partial"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).touch()
+    Path("link").symlink_to("d[1]")
+    assert expand(["**/*.csv", "-"]) == ["a1.csv", "a[1].csv", "b.csv", "d[1]/e.csv/c.csv", "-"]
+    assert expand(["a[1].csv", "*.txt", "d[1]/*/?.csv", ".*"]) == [
+        "a[1].csv",
+        "*.txt",
+        "d[1]/e.csv/c.csv",
+        ".hidden.csv",
+    ]
+    assert expand([f"{tmp_path}/[ab]*.csv"], tmp_path / "a1.csv") == [f"{tmp_path}/a[1].csv", f"{tmp_path}/b.csv"]
+    with pytest.raises(GlossatorError, match=r"No input file matches \*.tsv"):
+        expand(["b.csv", "*.tsv"])
 
 
 def test_changing_the_sources_keeps_other_settings_and_comments(tmp_path):
