@@ -15,12 +15,20 @@ MOST_GROWTH = 200
 FREE_BYTES = 50_000_000
 
 
+def most_unpacked(packed: int) -> int:
+    return max(FREE_BYTES, packed * MOST_GROWTH)
+
+
+def too_much_growth(name: str, fix: str) -> LimitError:
+    return LimitError(
+        f"{name} unpacks to over {MOST_GROWTH} times its size, which is the limit past "
+        f"{FREE_BYTES // 1_000_000} MB. If you trust it, {fix}."
+    )
+
+
 def check_growth(name: str, packed: int, unpacked: int, fix: str = "unpack it yourself") -> None:
-    if unpacked > max(FREE_BYTES, packed * MOST_GROWTH):
-        raise LimitError(
-            f"{name} unpacks to over {MOST_GROWTH} times its size, which is the limit past "
-            f"{FREE_BYTES // 1_000_000} MB. If you trust it, {fix}."
-        )
+    if unpacked > most_unpacked(packed):
+        raise too_much_growth(name, fix)
 
 
 def check_archive(name: str, archive: "ZipFile", packed: int, fix: str = "unpack it yourself") -> None:

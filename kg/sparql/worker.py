@@ -8,13 +8,13 @@ import os
 import queue
 import sys
 import threading
-from pathlib import Path
 
 from pyoxigraph import RdfFormat, Store
 
 from kg.sparql.evaluation import evaluate
 from kg.sparql.messages import Fault, FormatError, Job, Reply, StoppedError, receive, send
 from workspace.errors import GlossatorError
+from workspace.memory import limit_memory
 
 _FAULTS: dict[type, Fault] = {StoppedError: "limit", FormatError: "format"}
 
@@ -47,7 +47,7 @@ def _listen(jobs: "queue.SimpleQueue[Job]") -> None:
 
 
 def _open(job: Job) -> Store:
-    _limit_memory(None)
+    limit_memory(None)
     store = Store()
     if job.folder and job.in_memory:
         store.bulk_extend(Store.read_only(job.folder))
@@ -55,7 +55,7 @@ def _open(job: Job) -> Store:
         store = Store.read_only(job.folder)
     else:
         store.load(job.nquads, RdfFormat.N_QUADS, lenient=True)
-    _limit_memory(job.limits.sparql_memory_bytes)
+    limit_memory(job.limits.sparql_memory_bytes)
     return store
 
 
@@ -70,18 +70,6 @@ def _answer(store: Store, job: Job) -> Reply:
         return Reply(reason=f"The query cannot be answered: {error!s:.200}.")
     finally:
         faulthandler.cancel_dump_traceback_later()
-
-
-def _limit_memory(allowance: int | None) -> None:
-    """Counted from what is mapped already, which grows with the number of cores. Only Linux enforces it."""
-    if sys.platform == "linux":
-        import resource
-
-        mapped = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
-        most = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        wanted = most if allowance is None else mapped + allowance
-        resource.setrlimit(resource.RLIMIT_DATA, (wanted if most < 0 else min(wanted, most), most))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 if __name__ == "__main__":

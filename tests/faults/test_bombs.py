@@ -10,6 +10,7 @@ import zipfile
 import pyarrow
 import pyarrow.parquet
 import pytest
+import xlsxwriter
 
 from workspace.packing import FREE_BYTES
 from workspace.tables import open_table
@@ -99,16 +100,108 @@ def test_a_sheet_with_a_cell_in_its_far_corner_is_refused(tmp_path):
     assert "cells" in refusal(TABLE, sheet(tmp_path / "far.xlsx", [corner]))
 
 
+def test_a_sheet_that_is_mostly_a_wide_empty_range_is_refused(tmp_path):
+    assert GROWTH in refusal(TABLE, sheet(tmp_path / "far.xlsx", [b'<row r="5000"><c r="XFD5000"><v>1</v></c></row>']))
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(60, 1), (5000, 1), (1, 5000)])
+def test_a_sheet_that_repeats_one_shared_text_is_refused(tmp_path, rows, columns):
+    plain, path = io.BytesIO(), tmp_path / "bomb.xlsx"
+    with xlsxwriter.Workbook(plain) as workbook:
+        cells = workbook.add_worksheet()
+        for row in range(rows):
+            cells.write_row(row, 0, ["zorp"] * columns)
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(b"zorp", MEGABYTE))
+    assert GROWTH in refusal(TABLE, path)
+
+
+def open_document(path, text, rows, columns):
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="a">'
+            f'<table:table-row table:number-rows-repeated="{rows}">'
+            f'<table:table-cell office:value-type="string" table:number-columns-repeated="{columns}">'
+            f"<text:p>{text}</text:p></table:table-cell></table:table-row>"
+            "</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "columns"),
+    [
+        (MEGABYTE.decode(), 5000, 1),
+        (MEGABYTE.decode(), 1, 5000),
+        ("zorp", 50_000, 1000),
+        ('a<text:s text:c="2000000000"/>', 50_000, 1),
+    ],
+    ids=["rows", "columns", "cells", "spaces"],
+)
+def test_an_open_document_with_a_huge_repeat_count_is_refused(tmp_path, text, rows, columns):
+    assert GROWTH in refusal(TABLE, open_document(tmp_path / "bomb.ods", text, rows, columns))
+
+
+def test_an_open_document_with_honest_repeats_is_read(tmp_path):
+    with open_table(open_document(tmp_path / "posts.ods", "text", 4, 1)) as table:
+        assert [row.cells for row in table] == [{"text": "text"}] * 3
+
+
 def test_a_parquet_bomb_is_refused(tmp_path):
     path = tmp_path / "bomb.parquet"
     pyarrow.parquet.write_table(pyarrow.table({"text": ["a" * 60_000_000]}), path, compression="zstd")
     assert GROWTH in refusal(TABLE, path)
 
 
-def test_a_parquet_file_that_repeats_one_long_text_is_refused(tmp_path):
-    texts = pyarrow.DictionaryArray.from_arrays([0] * 3000, [MEGABYTE.decode()])
-    pyarrow.parquet.write_table(pyarrow.table({"text": texts}), tmp_path / "bomb.parquet", store_schema=False)
-    assert GROWTH in refusal(TABLE, tmp_path / "bomb.parquet")
+def in_a_list(texts):
+    return pyarrow.ListArray.from_arrays([0, len(texts)], texts)
+
+
+NESTINGS = {
+    "plain": lambda texts: texts,
+    "map": lambda texts: pyarrow.MapArray.from_arrays([0, len(texts)], list(range(len(texts))), texts),
+    "lists and records": lambda texts: in_a_list(pyarrow.StructArray.from_arrays([in_a_list(texts)], ["texts"])),
+}
+
+
+@pytest.mark.parametrize("nest", NESTINGS.values(), ids=NESTINGS)
+def test_a_parquet_file_that_repeats_one_long_text_is_refused(tmp_path, nest):
+    path = tmp_path / "bomb.parquet"
+
+    def write(copies, store_schema=False):
+        texts = pyarrow.DictionaryArray.from_arrays([0] * copies, [MEGABYTE.decode()])
+        pyarrow.parquet.write_table(pyarrow.table({"text": nest(texts)}), path, store_schema=store_schema)
+
+    for store_schema in (False, True):
+        write(3000, store_schema)
+        assert GROWTH in refusal(TABLE, path)
+    write(3)
+    with open_table(path) as table:
+        assert str([row.cells for row in table]).count(MEGABYTE.decode()) == 3
+
+
+def test_a_parquet_file_that_repeats_by_prefix_is_read_as_far_as_the_limit(tmp_path):
+    path = tmp_path / "delta.parquet"
+
+    def write(texts):
+        options = {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}
+        pyarrow.parquet.write_table(pyarrow.table({"text": texts}), path, **options)
+
+    write(pyarrow.chunked_array([pyarrow.array([MEGABYTE.decode()])] * 1500))
+    assert GROWTH in refusal(TABLE, path)
+    write(["zorp", "zorpo"])
+    with open_table(path) as table:
+        assert [row.cells["text"] for row in table] == ["zorp", "zorpo"]
+
+
+def test_a_parquet_file_with_a_huge_list_of_nothing_is_refused(tmp_path):
+    pyarrow.parquet.write_table(pyarrow.table({"text": in_a_list(pyarrow.nulls(10_000_000))}), tmp_path / "a.parquet")
+    assert GROWTH in refusal(TABLE, tmp_path / "a.parquet")
 
 
 @pytest.mark.parametrize("reader", [SKOS, OWL], ids=["skos", "owl"])

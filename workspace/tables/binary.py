@@ -1,18 +1,21 @@
 """Parquet files and spreadsheets."""
 
 import io
+import sys
 import zlib
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
+
+import msgspec
 
 from workspace.errors import GlossatorError
 from workspace.files import Input
-from workspace.packing import check_archive, check_growth
-from workspace.tables.grid import SAMPLE_ROWS, find_header, known_names, read_grid
-from workspace.tables.table import Contents, Row, as_text
+from workspace.packing import check_archive, too_much_growth
+from workspace.tables.grid import read_grid
+from workspace.tables.table import Contents, Row
 
-_BATCH = 2048
+BATCH = 2048
+
 _AS_CSV = "save it as CSV"
 
 
@@ -21,7 +24,7 @@ def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
     import pyarrow.parquet
 
     def rows() -> Iterator[Row]:
-        records = (record for batch in parquet.iter_batches(batch_size=_BATCH) for record in batch.to_pylist())
+        records = (record for batch in parquet.iter_batches(batch_size=BATCH) for record in batch.to_pylist())
         try:
             yield from (Row(number, record) for number, record in enumerate(records, 1))
         except (pyarrow.ArrowException, OSError) as error:
@@ -29,52 +32,42 @@ def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
 
     content, size = _seekable(file)
     try:
+        _unpack("parquet", file.name, content, size)
         parquet = pyarrow.parquet.ParquetFile(content)
-        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-        check_growth(file.name, size, sum(group.total_byte_size for group in groups), _AS_CSV)
-        texts = [column.path for column in parquet.schema if column.physical_type == "BYTE_ARRAY"]
-        for batch in pyarrow.parquet.ParquetFile(content, read_dictionary=texts).iter_batches(_BATCH):
-            check_growth(file.name, size, sum(map(_spelt_out_size, batch.columns)), _AS_CSV)
     except (pyarrow.ArrowException, OSError) as error:
         raise GlossatorError(f"{file.name} is not a whole Parquet file: {error}") from error
     return parquet.schema_arrow.names, rows()
-
-
-def _spelt_out_size(column: Any) -> int:
-    """Parquet stores a repeated text once, so the sizes that it states leave out the copies."""
-    from pyarrow import compute, types
-
-    if not types.is_dictionary(column.type):
-        return int(column.nbytes)
-    return int(compute.sum(compute.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
 
 
 def read_spreadsheet(file: Input, expected: frozenset[str]) -> Contents:
     """The first sheet with a known column name, or else the first that holds anything."""
     from zipfile import BadZipFile, ZipFile, is_zipfile
 
-    from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
-
-    def grid(sheet: CalamineSheet) -> Iterator[list[str]]:
-        return ([as_text(cell) for cell in cells] for cells in sheet.iter_rows())
-
-    def is_known(sheet: CalamineSheet) -> bool:
-        sample = list(islice(grid(sheet), SAMPLE_ROWS))
-        header = find_header(sample, expected)
-        return header is not None and known_names(sample[header], expected) > 0
-
     content, size = _seekable(file)
     try:
         if is_zipfile(content):
             with ZipFile(content) as archive:
                 check_archive(file.name, archive, size, _AS_CSV)
-        content.seek(0)
-        workbook = CalamineWorkbook.from_filelike(content)
-        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
-        sheets = [sheet for sheet in sheets if sheet.start]
-    except (CalamineError, BadZipFile, RuntimeError, EOFError, OSError, UnicodeError, zlib.error) as error:
+        lines = _unpack("sheet", file.name, content, size, expected)
+    except (BadZipFile, RuntimeError, EOFError, OSError, UnicodeError, zlib.error) as error:
         raise GlossatorError(f"{file.name} is not a readable spreadsheet ({error}): save it again as XLSX.") from error
-    return read_grid(grid(max(sheets, key=is_known)) if sheets else iter(()), expected)
+    return read_grid(map(msgspec.json.decode, io.BytesIO(lines)), expected)
+
+
+def _unpack(kind: str, name: str, content: BinaryIO, size: int, expected: Iterable[str] = ()) -> bytes:
+    """In a process of its own, which may run out of memory without harm."""
+    import signal
+    import subprocess
+
+    given: dict[str, Any] = {"input": content.getvalue()} if isinstance(content, io.BytesIO) else {"stdin": content}
+    # -P keeps the current folder off the path, where a user's `workspace` folder would shadow ours.
+    command = [sys.executable, "-P", "-m", "workspace.tables.capped", kind, str(size), *expected]
+    done: subprocess.CompletedProcess[bytes] = subprocess.run(command, capture_output=True, **given)
+    if done.returncode == -signal.SIGABRT:
+        raise too_much_growth(name, _AS_CSV)
+    if done.returncode:
+        raise OSError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {done.returncode}")
+    return done.stdout
 
 
 def _seekable(file: Input) -> tuple[BinaryIO, int]:
