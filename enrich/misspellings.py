@@ -116,18 +116,20 @@ class Misspellings:
         return words
 
     @functools.cached_property
-    def _slips(self) -> dict[str, list[Guess]]:
+    def _slips(self) -> dict[str, tuple[Guess, ...]]:
         """Each target with a letter or all its vowels dropped, or two letters swapped. Its first letter stays."""
-        slips = defaultdict(list)
+        slips: dict[str, tuple[Guess, ...]] = defaultdict(tuple)
         for word in self._targets:
+            dropped, swapped = ((word, BIT["dropped"]),), ((word, BIT["swapped"]),)  # shared by all its slips
             consonants = word[0] + word[1:].translate(_NO_VOWELS)
-            if 3 < len(consonants) < len(word) - 1 and self._familiarity.zipf(word) >= COMMON:
-                slips[consonants].append((word, BIT["dropped"]))
+            if 3 < len(consonants) < len(word) - 1 and word in self._familiarity.common:
+                slips[consonants] += dropped
             for at in range(1, len(word)):
-                if len(word) > 4 or word[at] == word[at - 1] or (word[at] in _VOWELS and at + 1 < len(word)):
-                    slips[word[:at] + word[at + 1 :]].append((word, BIT["dropped"]))
-                if at + 1 < len(word) and len(word) > 3:
-                    slips[word[:at] + word[at + 1] + word[at] + word[at + 2 :]].append((word, BIT["swapped"]))
+                head, letter, rest = word[:at], word[at], word[at + 1 :]
+                if len(word) > 4 or letter == head[-1] or (letter in _VOWELS and rest):
+                    slips[head + rest] += dropped
+                if rest and len(word) > 3:
+                    slips[f"{head}{rest[0]}{letter}{rest[1:]}"] += swapped
         return slips
 
 
