@@ -84,5 +84,4 @@ def require_shipped(questionnaire: object) -> None:
 
 
 def json_reply(value: object, status: int = 200) -> Response:
-    # Passed through, the body reaches granian as a list, which it sends in one step instead of streaming.
-    return Response(to_json(value), status, content_type="application/json", direct_passthrough=True)
+    return Response(to_json(value), status, content_type="application/json")

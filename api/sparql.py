@@ -89,7 +89,7 @@ def _respond(asked: SparqlRequest) -> Response:
         public = service().public_url
         asked = SparqlRequest(description_query(f"{public.geturl()}/sparql" if public else request.base_url))
     answer = _ask(asked, formats)
-    return Response(answer.body, mimetype=answer.media_type, headers={"Vary": "Accept"}, direct_passthrough=True)
+    return Response(answer.body, mimetype=answer.media_type, headers={"Vary": "Accept"})
 
 
 def _ask(asked: SparqlRequest, formats: tuple[str, ...]) -> Answer:

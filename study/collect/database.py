@@ -20,6 +20,7 @@ _Job = tuple[Callable[[Connection], Any], Future[Any]]
 
 _MIGRATING = threading.Lock()  # Alembic keeps its state in globals
 _WAIT_SECONDS = 30
+_SILENT_SECONDS = 10  # or a server that vanished in the middle of a step would hold its locks for hours
 # An answer is acknowledged only once it is on the disk.
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 
@@ -102,6 +103,7 @@ class Database:
         """
         if not self._is_file:
             with self.write() as connection:
+                connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_SILENT_SECONDS}s'")
                 return work(connection)
         outcome: Future[Result] = Future()
         self._waiting.append((work, outcome))

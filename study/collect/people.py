@@ -50,7 +50,8 @@ def join(study: Study, token: str, group: str = "", prolific_id: str = "", sessi
     """Record a newcomer's consent. The token was made with the form, so sending that twice makes one person."""
     if not _TOKEN.fullmatch(token):
         raise GlossatorError("The form was incomplete: open your link again.")
-    with study.database.write() as connection:
+
+    def add(connection: Connection) -> None:
         if connection.scalar(select(settings.c.closed).with_for_update()):
             raise GlossatorError("This study is closed.")
         if connection.scalar(select(people.c.number).where(people.c.token_hash == _hash(token))):
@@ -63,6 +64,8 @@ def join(study: Study, token: str, group: str = "", prolific_id: str = "", sessi
             )
         fields = {"group": group or None, "prolific_id": prolific_id or None, "prolific_session": session or None}
         connection.execute(insert(people), new_person(token, "consented", consented_at=time.time(), **fields))
+
+    study.database.transact(add)
 
 
 def invite(study: Study, count: int, group: str = "") -> list[tuple[int, str]]:
