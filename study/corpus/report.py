@@ -1,6 +1,5 @@
 """A result as text, JSON, a table or a page with plots."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -10,7 +9,7 @@ from jinja2 import ChoiceLoader, FileSystemLoader
 from ontology.posts import to_json
 from study.report.formats import aligned_lines, wrapped_text
 from study.report.sheets import Json, Number, Sheet
-from workspace.tables.writer import Cell, write_table
+from workspace.tables.writer import write_table
 from workspace.terminal import printable
 
 MOST_PLOTTED = 30
@@ -40,7 +39,7 @@ def write_report(out: BinaryIO, report: Report, format: str) -> None:
     if format == "json":
         out.write(to_json(report.result) + b"\n")
     elif format == "csv":
-        _csv(out, report.flat or report.sheets[0])
+        write_table(out, *(report.flat or report.sheets[0]).spread(), "csv")
     elif format == "html":
         out.write(_page(report, sheets).encode(errors="replace"))
     else:
@@ -48,19 +47,6 @@ def write_report(out: BinaryIO, report: Report, format: str) -> None:
             "\n".join([sheet.title, *aligned_lines(sheet), wrapped_text(sheet.note)]).rstrip() for sheet in sheets
         )
         out.write(printable("\n\n".join([wrapped_text(" ".join(report.lead)), *tables]) + "\n").encode())
-
-
-def _csv(out: BinaryIO, sheet: Sheet) -> None:
-    ranged = list(map(bool, sheet.range_widths)) or [False] * len(sheet.columns)
-
-    def spread(cell: object, has_range: bool) -> Iterable[Cell]:
-        if isinstance(cell, Number):
-            return [cell.value, *(cell.interval or (None, None))][: 1 + 2 * has_range]
-        return [cell if isinstance(cell, int) else str(cell)]
-
-    ends = ("", " low", " high")
-    columns = [name + end for name, wide in zip(sheet.columns, ranged, strict=True) for end in ends[: 1 + 2 * wide]]
-    write_table(out, columns, ([part for own in map(spread, row, ranged) for part in own] for row in sheet.rows), "csv")
 
 
 def _page(report: Report, sheets: list[Sheet]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ontology.posts import to_json
-from study.report.sheets import TABLES, Cell, Json, Number, Sheet, sheet, undefined
+from study.report.sheets import TABLES, Cell, Json, Sheet, sheet, undefined
 from workspace.errors import GlossatorError
 from workspace.files import format_suffix
 from workspace.tables import writer
@@ -86,16 +86,7 @@ def _html(out: BinaryIO, result: Json, tables: Sequence[str]) -> None:
 
 def _csv(out: BinaryIO, result: Json, tables: Sequence[str]) -> None:
     (table,) = _chosen(result, tables, ["agreement"])
-    ranged = list(map(bool, table.range_widths))
-
-    def cells(cell: Cell, has_range: bool) -> list[writer.Cell]:
-        if not isinstance(cell, Number):
-            return [cell]
-        return [cell.value, *((cell.interval or (None, None)) if has_range else ())]
-
-    ends = ("", " low", " high")
-    columns = [name + end for name, wide in zip(table.columns, ranged, strict=True) for end in ends[: 1 + 2 * wide]]
-    rows = [[part for own in map(cells, row, ranged) for part in own] for row in table.rows]
+    columns, rows = table.spread()
     if result.get("simulated"):
         columns, rows = [*columns, "Simulated"], [[*row, "yes"] for row in rows]
     writer.write_table(out, columns, rows, "csv")

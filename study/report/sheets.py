@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from workspace.tables.writer import Cell as Value
+
 Json = dict[str, Any]
 
 
@@ -53,6 +55,17 @@ class Sheet:
         """The length of the longest interval in each column; 0 where there is none."""
         columns = zip(*self.rows, strict=True)
         return [max(len(cell.range) if isinstance(cell, Number) else 0 for cell in cells) for cells in columns]
+
+    def spread(self) -> tuple[list[str], list[list[Value]]]:
+        """The header and rows for a spreadsheet: bare numbers, and a column for each end of an interval."""
+        spans = [3 if width else 1 for width in self.range_widths] or [1] * len(self.columns)
+
+        def values(cell: Cell, span: int) -> list[Value]:
+            return [cell.value, *(cell.interval or (None, None))][:span] if isinstance(cell, Number) else [cell]
+
+        ends = ("", " low", " high")
+        header = [name + end for name, span in zip(self.columns, spans, strict=True) for end in ends[:span]]
+        return header, [[value for own in map(values, row, spans) for value in own] for row in self.rows]
 
 
 Contents = tuple[str, list[str], Iterator[list[Cell]], str]
