@@ -43,7 +43,7 @@ def to_entries(records: Iterable[Record], wanted: set[Word]) -> Iterator[Entry]:
             continue
         if word_of(record) in wanted:
             kept.append(record)
-        elif all(sense.alt_of and read_usage(gloss_and_notes(sense)[1]).frequency == "" for sense in record.senses):
+        elif all(map(_is_respelling, record.senses)):
             for word in points_to(record) & wanted:
                 spellings.setdefault(word, []).append(record.word)
     meanings: dict[Word, list[Sense]] = {}
@@ -73,6 +73,10 @@ def _senses(record: Record, spellings: list[str]) -> Iterator[tuple[RecordSense,
                 gloss, record.pos, labels, qualifier, forms=forms, examples=examples, frequency=frequency, url=url
             )
             yield raw, sense
+
+
+def _is_respelling(raw: RecordSense) -> bool:
+    return bool(raw.alt_of) and read_usage(gloss_and_notes(raw)[1]).frequency == ""
 
 
 def _is_form_of(raw: RecordSense, lang: str, wanted: set[Word]) -> bool:

@@ -17,6 +17,7 @@ _LABELS = {
     "reclaimed": r"reclaimed|reappropriat",
     "dated": r"\bdated|archaic|obsolete",
 }
+_LABELLED = re.compile(r"\(((?:[^()]++|\([^()]*\))*)\)\s*")
 _QUALIFIER = re.compile(
     r"\b(usually|chiefly|often|sometimes|possibly|occasionally|potentially|mildly|slightly)\b[^,]*?(?:derog|pejor|offens)"
 )
@@ -68,6 +69,8 @@ def read_usage(notes: str) -> Usage:
 
 def is_wanted(sense: RecordSense) -> bool:
     """A loaded or vulgar sense, or slang about people, sex, politics or online subcultures."""
+    if not (sense.tags or sense.raw_tags or sense.topics or sense.raw_glosses or "(" in "".join(sense.glosses[-1:])):
+        return False  # most senses say nothing of their use
     gloss, notes = gloss_and_notes(sense)
     labels = read_usage(notes).labels
     if is_loaded(labels) or "vulgar" in labels:
@@ -76,5 +79,5 @@ def is_wanted(sense: RecordSense) -> bool:
 
 
 def _split_label(gloss: str) -> tuple[str, str]:
-    found = re.match(r"\(((?:[^()]|\([^()]*\))*)\)\s*(.*)", gloss, re.DOTALL) if gloss[:1] == "(" else None
-    return (found[1], found[2]) if found else ("", gloss)
+    found = _LABELLED.match(gloss)
+    return (found[1], gloss[found.end() :]) if found else ("", gloss)
