@@ -1,21 +1,18 @@
 """Writing the curated graph out, as RDF or a table, with the credits that its licences ask for."""
 
 import dataclasses
-import itertools
-import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import BinaryIO
 
-import pyoxigraph
-import rdflib
 from msgspec.structs import replace
+from pyoxigraph import NamedNode, RdfFormat, serialize
 
 from kg.base import Base, Contents
 from kg.equivalence import link_equivalents
 from kg.snapshot import Snapshot
 from kg.sparql.dataset import all_quads, credits, curated_triples
-from ontology.rdf import Triple
-from ontology.rdf_prefixes import PREFIXES
+from ontology.rdf_text import Properties, write_json_ld, write_turtle
 from ontology.records import Entry
 from ontology.vocabulary import license_iri
 from workspace.errors import GlossatorError
@@ -27,9 +24,6 @@ COLUMNS = (
     *("term", "definition", "labels", "targets", "forms", "lang", "url"),
     *("pos", "frequency", "source", "license", "model_written", "id", "same_as"),
 )
-
-# rdflib holds what it serialises, so it is given this many entries at a time.
-_BATCH = 200
 
 _CAVEATS = {
     "NOASSERTION": "No licence was stated: ask its authors before you share it.",
@@ -64,12 +58,11 @@ def _entries_without(entries: Iterable[Entry], sources: Collection[str]) -> Iter
 def write_export(snapshot: Snapshot, format: str, out: BinaryIO) -> None:
     """N-Quads has the named graphs too; the other formats hold the curated graph alone."""
     if format == "nquads":
-        pyoxigraph.serialize(all_quads(snapshot), out, pyoxigraph.RdfFormat.N_QUADS)
+        serialize(all_quads(snapshot), out, RdfFormat.N_QUADS)
     elif format == "turtle":
-        for graph in _batches(snapshot):
-            out.write(graph.serialize(format="turtle", encoding="utf-8"))
+        write_turtle(_grouped(snapshot), out)
     elif format == "jsonld":
-        _write_json_ld(snapshot, out)
+        write_json_ld(_grouped(snapshot), out)
     else:
         write_table(out, COLUMNS, _rows(snapshot), "xlsx" if format == "xlsx" else "csv")
 
@@ -98,34 +91,13 @@ def _rows(snapshot: Snapshot) -> Iterator[list[Cell]]:
             ]
 
 
-def _write_json_ld(snapshot: Snapshot, out: BinaryIO) -> None:
-    context = {prefix: {"@id": namespace, "@prefix": True} for prefix, namespace in PREFIXES.items()}
-    out.write(f'{{"@context": {json.dumps({"@version": 1.1, **context})},\n"@graph": ['.encode())
-    separator = "\n"
-    for graph in _batches(snapshot):
-        for node in json.loads(graph.serialize(format="json-ld", context=PREFIXES))["@graph"]:
-            out.write((separator + json.dumps(node, ensure_ascii=False)).encode())
-            separator = ",\n"
-    out.write(b"\n]}\n")
-
-
-def _batches(snapshot: Snapshot) -> Iterator[rdflib.Graph]:
-    groups = curated_triples(snapshot)
+def _grouped(snapshot: Snapshot) -> Iterator[tuple[NamedNode, Properties]]:
+    """Each subject of the curated graph, with all that is said of it."""
     with progress("Exporting", len(snapshot.entries)) as advance:
-        for done in range(0, len(snapshot.entries) + 1, _BATCH):
-            graph = rdflib.Graph("SimpleMemory", bind_namespaces="none")
-            for prefix, namespace in PREFIXES.items():
-                graph.bind(prefix, namespace)
-            for triple in itertools.chain.from_iterable(itertools.islice(groups, _BATCH)):
-                graph.add(_for_rdflib(triple))
-            yield graph
-            advance(done)
-
-
-def _for_rdflib(triple: Triple) -> tuple[rdflib.URIRef, rdflib.URIRef, rdflib.URIRef | rdflib.Literal]:
-    subject, predicate, value = triple
-    head = rdflib.URIRef(subject.value), rdflib.URIRef(predicate.value)
-    if isinstance(value, pyoxigraph.NamedNode):
-        return *head, rdflib.URIRef(value.value)
-    is_text = value.language or value.datatype.value == str(rdflib.XSD.string)
-    return *head, rdflib.Literal(value.value, value.language, None if is_text else value.datatype.value)
+        for done, triples in enumerate(curated_triples(snapshot)):
+            subjects: dict[NamedNode, Properties] = defaultdict(lambda: defaultdict(list))
+            for subject, predicate, value in dict.fromkeys(triples):
+                subjects[subject][predicate].append(value)
+            yield from subjects.items()
+            if done % 200 == 0:
+                advance(done)

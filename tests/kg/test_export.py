@@ -34,8 +34,7 @@ def table(path):
 
 
 @pytest.mark.parametrize("format", [RdfFormat.TURTLE, RdfFormat.JSON_LD, RdfFormat.N_QUADS], ids=str)
-def test_rdf_reads_back_whole(two, tmp_path, monkeypatch, format):
-    monkeypatch.setattr(export, "_BATCH", 2)
+def test_rdf_reads_back_whole(two, tmp_path, format):
     snapshot, path = open_snapshot(two), tmp_path / "graph"
     with path.open("wb") as out:
         export.write_export(snapshot, format.name.lower().replace("-", ""), out)
@@ -46,6 +45,18 @@ def test_rdf_reads_back_whole(two, tmp_path, monkeypatch, format):
     if format != RdfFormat.N_QUADS:
         read = rdflib.Graph().parse(path, format=format.media_type)
         assert {str(subject) for subject in read.subjects()} == {quad.subject.value for quad in expected}
+
+
+@pytest.mark.parametrize("format", [RdfFormat.TURTLE, RdfFormat.JSON_LD], ids=str)
+def test_an_address_under_a_prefix_survives_being_shortened(make_workspace, tmp_path, format):
+    ends = ["", "a.", "a.b", "-a", "a%20b", "a(b)", "a~b", "a?b=c&d", "a/b", "a#b", "a:b", "//a", "é"]
+    urls = {f"http://purl.obolibrary.org/obo/{end}" for end in ends}
+    rows = (f"zorp,Meaning {place}.,{url}\n" for place, url in enumerate(sorted(urls)))
+    snapshot, path = open_snapshot(make_workspace("term,definition,url\n" + "".join(rows))), tmp_path / "graph"
+    with path.open("wb") as out:
+        export.write_export(snapshot, format.name.lower().replace("-", ""), out)
+    assert urls <= {quad.object.value for quad in parse(path=path, format=format)}
+    assert urls <= set(map(str, rdflib.Graph().parse(path, format=format.media_type).objects()))
 
 
 def test_the_table_has_a_row_for_each_sense_and_no_formula(two, run, tmp_path):
