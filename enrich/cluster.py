@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -49,12 +50,14 @@ def on_cluster(
 
 
 def _ship(job: Job, snapshot: Snapshot) -> bytes:
-    return pickle.dumps((job, snapshot.base.id, msgspec.msgpack.encode(snapshot.base.contents), snapshot.decisions))
+    contents = msgspec.msgpack.encode(snapshot.base.contents)
+    return pickle.dumps((job, snapshot.id, snapshot.base.id, contents, snapshot.decisions))
 
 
 def unship(shipment: bytes) -> Work:
-    job, base, contents, decisions = pickle.loads(shipment)
-    return Job.start(job, lay_over(Base(msgspec.msgpack.decode(contents, type=Contents), base), decisions))
+    job, id, base, contents, decisions = pickle.loads(shipment)
+    snapshot = lay_over(Base(msgspec.msgpack.decode(contents, type=Contents), base), decisions)
+    return Job.start(job, replace(snapshot, id=id))  # a pickled decision spells out its defaults, and hashes otherwise
 
 
 class _Cluster:
