@@ -1,10 +1,13 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 import rdflib
 import requests
 import SPARQLWrapper as wrapper
+
+from api.app import create_app
 
 TERM = 'SELECT ?term { ?entry lime:language "nl" ; rdfs:label ?term }'
 LABELS = "CONSTRUCT WHERE { ?sense gl:label ?label }"
@@ -114,3 +117,21 @@ def test_runaway_queries_stop_and_hold_up_nothing_else(server, problem):
     assert "limits.sparql_seconds" in problem(replies[422], 422)
     assert replies[503].headers["Retry-After"]
     assert "blorp" in server.get("/sparql", params={"query": TERM}).text
+
+
+def test_a_store_in_memory_needs_its_files_no_longer_and_follows_a_decision(make_workspace, run, monkeypatch):
+    monkeypatch.setenv("GLOSSATOR_SPARQL_IN_MEMORY", "1")
+    app = create_app(workspace := make_workspace())
+    here = app.extensions["glossator"]
+
+    def holds(pattern):
+        return app.test_client().post("/sparql", data={"query": f"ASK {{ {pattern} }}"}).json["boolean"]
+
+    with closing(here.engine):
+        assert holds('?entry rdfs:label "zorp"@en')
+        run("curate", "prune", "zorp", workspace=workspace)
+        here.follow()
+        assert not holds('?entry rdfs:label "zorp"@en')
+        for path in workspace.snapshots.rglob("*.sst"):
+            path.write_bytes(b"")
+        assert holds('GRAPH source:lexicon { ?entry rdfs:label "zorp"@en }')
