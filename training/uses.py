@@ -15,7 +15,7 @@ BATCH = 512
 
 
 class Network(nn.Module):
-    """The same sums as ContextModel.uses. Words reach it through their vectors, so rare ones generalise."""
+    """The same sums as ContextModel.tone. Words reach it through their vectors, so rare ones generalise."""
 
     def __init__(self, vectors: NDArray[np.float32], people: int) -> None:
         super().__init__()
