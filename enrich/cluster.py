@@ -60,6 +60,15 @@ def unship(shipment: bytes) -> Work:
     return Job.start(job, replace(snapshot, id=id))  # a pickled decision spells out its defaults, and hashes otherwise
 
 
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        """Dask's own timeout misses a server that accepts the connection and then says nothing."""
+        super().start(callback_timeout=options["timeout"] + 1, **options)  # type: ignore[no-untyped-call]
+
+    def __del__(self) -> None:
+        """Dask's would close a client that never connected, as Python exits, and so hang and print a traceback."""
+
+
 class _Cluster:
     def __init__(self, address: str, wait: float, note: Callable[[str], None]) -> None:
         self._address, self._wait, self._note = address, wait, note
@@ -67,7 +76,7 @@ class _Cluster:
         self._numbers = count()
         self._workers, self._counted = 0, 0.0
         try:
-            self._client: Any = Client(address, timeout=wait, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client: Any = _Client(address, timeout=wait, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError, RuntimeError, ImportError) as error:
             raise WorkerError(
                 f"Cannot reach a Dask scheduler at {address} ({error}): check the address, and that it is running."
@@ -75,7 +84,9 @@ class _Cluster:
 
     def install(self, shipment: bytes) -> None:
         self._await_workers()
-        versions = self._ask(self._client.run, cluster_plugins.installed_version, on_error="ignore")
+        versions = self._ask(
+            self._client.run, cluster_plugins.installed_version, on_error="ignore", callback_timeout=self._wait
+        )
         if others := set(versions.values()) - {__version__}:
             raise _mismatch(min(others))
         self._ask(self._client.register_plugin, cluster_plugins.Sweeper(self._run, self._client.id), self._run)
@@ -132,9 +143,8 @@ class _Cluster:
                 "Several workers died on one batch: see their logs, and give them more memory."
             ) from error
         except Exception as error:
-            raise WorkerError(
-                f"The cluster at {self._address} stopped answering ({type(error).__name__}): see the scheduler's log."
-            ) from error
+            cause = f"The cluster at {self._address} stopped answering ({type(error).__name__})"
+            raise WorkerError(f"{cause}: see its logs, or raise --wait.") from error
 
 
 def _mismatch(version: str) -> WorkerError:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -158,15 +159,18 @@ def test_a_fault_in_a_worker_does_not_quote_the_post():
 
 def test_a_cluster_that_cannot_do_the_work_is_named_as_the_cause(cluster, tmp_path):
     assert "Cannot reach a Dask scheduler" in cluster.refusal("--wait", 1)
+    assert "missing port" in cluster.refusal("--scheduler", "127.0.0.1")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert "Cannot reach" in cluster.refusal("--wait", 1, "--scheduler", f"127.0.0.1:{silent.getsockname()[1]}")
     scheduler = cluster.scheduler()
     assert "has no workers" in cluster.refusal("--wait", 3)
 
     (posts := tmp_path / "posts.txt").write_text(f"a zorp{' ' * 2000}.\n" * 2000)
     sound = cluster.worker("sound")
-    running, orphaned = cluster.enrich(posts, "--wait", 60), cluster.enrich(posts, "--wait", 5)
+    running, orphaned = cluster.enrich(posts, "--wait", 60), cluster.enrich(posts, "--wait", 15)
     running.stdout.read(1000), orphaned.stdout.read(1000)
     cluster.worker("old", "--preload", "import ontology.version; ontology.version.__version__ = '0.0.1'")
-    assert "has Glossator 0.0.1" in cluster.refusal()
+    assert "has Glossator 0.0.1" in cluster.refusal("--wait", 60)
     sound.kill()
     assert b"has Glossator 0.0.1" in running.communicate(timeout=120)[1]
 
