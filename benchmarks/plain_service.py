@@ -1,4 +1,4 @@
-"""The peer for service.py: the plain matcher's method, on the senses that it stored, behind Flask."""
+"""The peer for the speed benchmark: the plain matcher's method, on the senses that it stored, behind Flask."""
 
 import json
 import os

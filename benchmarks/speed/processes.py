@@ -70,14 +70,14 @@ def first_and_later(jobs: Iterator[Callable[[], object]]) -> tuple[str, str]:
 
 
 @contextmanager
-def serving(command: Command, workspace: Path) -> Iterator[Server]:
+def serving(command: Command, workspace: Path, settings: dict[str, str] | None = None) -> Iterator[Server]:
     """`{port}` in the command becomes a free loopback port. The server is listening, but may still be loading."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     parts = [str(part).replace("{port}", str(port)) for part in command]
     with (
         tempfile.TemporaryFile() as log,
-        subprocess.Popen(parts, env=_environment(workspace), stdout=log, stderr=log) as server,
+        subprocess.Popen(parts, env=_environment(workspace) | (settings or {}), stdout=log, stderr=log) as server,
     ):
         try:
             while not _is_listening(port):
