@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curation.gap_scores import Gap
-from curation.lookup import Candidate
 from curation.suggestions import PROGRAM, Item
 from curation.survey import Context
 from curation.wording import counted, describe_sense, excerpt, labels_of
@@ -15,6 +15,9 @@ from workspace.errors import GlossatorError
 from workspace.files import open_output
 from workspace.tables.guards import keeping_apostrophe
 from workspace.tables.writer import Cell, write_table
+
+if TYPE_CHECKING:
+    from curation.lookup import Candidate
 
 EDITABLE = ("definition", "labels", "targets", "forms")
 COLUMNS = (
@@ -100,7 +103,7 @@ def from_gaps(gaps: Iterable[Gap], lang: str) -> Iterator[Proposal]:
         yield Proposal(gap.word, lang, why=why, mentions=gap.posts, contexts=gap.contexts)
 
 
-def from_candidates(candidates: Iterable[Candidate]) -> Iterator[Proposal]:
+def from_candidates(candidates: "Iterable[Candidate]") -> Iterator[Proposal]:
     for candidate in candidates:
         why = f"{candidate.meaning.source} defines {candidate.term}"
         yield Proposal(candidate.change.term, candidate.lang, why=why, meaning=candidate.meaning, suggested_by="")

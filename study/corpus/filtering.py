@@ -2,23 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from scipy.special import betaincinv
 
 from study.agreement.resampling import figure
 from study.agreement.spelling import natural
 from study.corpus.duplicates import draw, first_sightings, wording
-from study.corpus.linking import Selection
 from study.corpus.rows import Cells, Record
 from study.report.sheets import Json
 from workspace.errors import GlossatorError
+
+if TYPE_CHECKING:  # `corpus bias` need not wait for spaCy
+    from study.corpus.linking import Selection
 
 TERMS, SELECTED, WEIGHT = "glossator_terms", "glossator_selected", "glossator_weight"
 
 
 def filter_posts(
     records: Iterable[Record],
-    selection: Selection,
+    selection: "Selection",
     tally: Counter[str],
     *,
     share: float = 0,
