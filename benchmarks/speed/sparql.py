@@ -30,7 +30,10 @@ def run(bench: Bench) -> None:
     home, export = shutil.copytree(bench.workspace, bench.scratch / "workspace"), bench.scratch / "graph.nq"
     measure([*GLOSSATOR, "kg", "export", "-o", export], home)
     dataset = rdflib.Dataset()
-    _load(dataset, export.read_bytes())
+    gc.disable()
+    dataset.parse(export)
+    gc.freeze()  # or a collection of the whole graph would be charged to whichever query it fell in
+    gc.enable()
     with serving(SERVE, home) as usual, serving(SERVE, home, IN_MEMORY) as in_memory:
         caption = f"Time on the clock; the median of {bench.runs} alternating runs, after one to warm up."
         header = ("Query", "Rows", "rdflib", "Glossator", "With the store in memory", "Ratio", "Ratio, in memory")
@@ -59,14 +62,9 @@ def _publish(bench: Bench, home: Path, dataset: rdflib.Dataset) -> None:
     posts = write_rows(bench.scratch / "posts.jsonl", random.Random(0).sample(real_posts(bench.data), CORPUS_POSTS))
     measure([*GLOSSATOR, "enrich", posts], home, enriched := bench.scratch / "enriched.jsonl")
     measure([*GLOSSATOR, "kg", "publish", "forum", enriched], home)
-    _load(dataset, gzip.decompress(published(Workspace(home))["forum"].read_bytes()))
-
-
-def _load(dataset: rdflib.Dataset, quads: bytes) -> None:
-    gc.disable()
-    dataset.parse(data=quads, format="nquads")
-    gc.freeze()  # or a collection of the whole graph would be charged to whichever query it fell in
-    gc.enable()
+    corpus = rdflib.Dataset()  # parsing into the first would empty its default graph
+    corpus.parse(data=gzip.decompress(published(Workspace(home))["forum"].read_bytes()), format="nquads")
+    dataset.addN(corpus.quads())
 
 
 def _ours(port: int, query: str, format: str) -> bytes:
