@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}. Default: all.")
     parser.add_argument("--runs", type=int, default=3, help="runs to take a median of, beside a peer (default: 3)")
     parser.add_argument("--only", default="", metavar="REGEX", help="only the rows or peers whose name matches")
-    parser.add_argument("--posts", type=int, default=10_000, help="posts in the large input (default: 10000)")
+    parser.add_argument("--posts", type=int, default=5000, help="posts in the large input (default: 5000)")
     parser.add_argument("--cache", type=Path, default=ROOT / ".speed_cache", metavar="DIR", help="kept between runs")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

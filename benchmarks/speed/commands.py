@@ -22,7 +22,6 @@ CASES = {
     "general": """
         --help
         enrich --text "what is an incel?"
-        enrich posts.jsonl
         sparql "SELECT ?term { ?sense gl:label label:coded ; rdfs:label ?term }"
         serve
         tokens

@@ -43,7 +43,7 @@ def _programs(bench: Bench) -> list[Program]:
         programs.append(Program(name, [*PLAIN, "enrich"], bench.plain_workspace, every_round=True))
     if bench.wants(name := "Plain matcher"):
         programs.append(Program(name, [*PLAIN, "enrich"], bench.our_terms))
-    extra = {"spaCy EntityRuler": ("with_ruler", 1), "Gilda": ("with_gilda", 20), "FlashText": ("with_flashtext", 1)}
+    extra = {"spaCy EntityRuler": ("with_ruler", 1), "Gilda": ("with_gilda", 10), "FlashText": ("with_flashtext", 1)}
     for name, (script, step) in extra.items():
         if bench.wants(name):
             programs.append(Program(name, [bench.peer_python, PEER_PROGRAMS / f"{script}.py"], bench.our_terms, step))

@@ -24,6 +24,7 @@ from workspace.folder import Workspace
 
 IN_MEMORY = {"GLOSSATOR_SPARQL_IN_MEMORY": "1"}
 CORPUS_POSTS = 2000
+SLOW_SECONDS = 2
 
 
 def run(bench: Bench) -> None:
@@ -35,7 +36,10 @@ def run(bench: Bench) -> None:
     gc.freeze()  # or a collection of the whole graph would be charged to whichever query it fell in
     gc.enable()
     with serving(SERVE, home) as usual, serving(SERVE, home, IN_MEMORY) as in_memory:
-        caption = f"Time on the clock; the median of {bench.runs} alternating runs, after one to warm up."
+        caption = (
+            f"Time on the clock, after a run to warm up; the median of {bench.runs} alternating runs, "
+            f"or one run where rdflib takes over {SLOW_SECONDS} s."
+        )
         header = ("Query", "Rows", "rdflib", "Glossator", "With the store in memory", "Ratio", "Ratio, in memory")
         table(caption, header, _rows(bench, home, (usual.port, in_memory.port), dataset))
 
@@ -50,7 +54,9 @@ def _rows(bench: Bench, home: Path, ports: Sequence[int], dataset: rdflib.Datase
         expected, *found = (_count(job(), format) for job in jobs)
         if set(found) != {expected}:
             raise SystemExit(f"{name} gave {found} rows, and in rdflib {expected}.")
-        runs = [list(map(seconds_of, jobs)) for _ in range(bench.runs)]
+        runs = [list(map(seconds_of, jobs))]
+        if runs[0][0] < SLOW_SECONDS:
+            runs += (list(map(seconds_of, jobs)) for _ in range(bench.runs - 1))
         theirs, *ours = map(statistics.median, zip(*runs, strict=True))
         ratios.append([theirs / each for each in ours])
         yield name, expected, *map(duration, (theirs, *ours)), *(f"{ratio:.1f}" for ratio in ratios[-1])
