@@ -5,18 +5,18 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
+from enrich.enricher import Enricher
 from enrich.formats import FORMATS, Options
 from enrich.inputs import COLUMN_NAMES, InputPost, read_posts
+from kg.snapshot import Snapshot
 from ontology.posts import Post
-from workspace.files import GZIP_LEVEL, expand
+from workspace.files import GZIP_LEVEL
+from workspace.globs import expand
 from workspace.progress import progress
 from workspace.settings import Limits
 from workspace.tables import Table, open_table
-
-if TYPE_CHECKING:
-    from kg.snapshot import Snapshot
 
 T = TypeVar("T")
 
@@ -112,9 +112,7 @@ class Job:
     jsonl: Options | None = None
     gzipped: bool = False
 
-    def start(self, snapshot: "Snapshot") -> Work:
-        from enrich.enricher import Enricher
-
+    def start(self, snapshot: Snapshot) -> Work:
         enricher = Enricher(lang=self.langs, all=self.all, snapshot=snapshot, limits=self.limits)
         return lambda batch: self.finish(enricher.enrich_batch(batch))
 

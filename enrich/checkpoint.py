@@ -19,7 +19,7 @@ from enrich.batch import Done, Job, Layout, Tally
 from enrich.remote import WorkerError
 from ontology.version import __version__
 from workspace.errors import GlossatorError
-from workspace.files import claim, clear_leftovers, lock, partial_mode, partial_name, put_in_place
+from workspace.partials import claim, clear_leftovers, lock, partial_mode, partial_name, put_in_place
 
 
 def can_resume(paths: Sequence[str], output: Path) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from enrich.inputs import InputPost, Item, as_post
-from enrich.linker import Linker
 from enrich.overrides import overrule
 from kg.snapshot import Snapshot, open_snapshot
 from ontology.identifiers import language_code
@@ -36,6 +35,8 @@ class Enricher:
         limits: Limits | None = None,
     ) -> None:
         """Given an open snapshot and limits, it reads nothing from the workspace."""
+        from enrich.linker import Linker  # spaCy takes half a second, which whatever links nothing is spared
+
         workspace = workspace if isinstance(workspace, Workspace) else Workspace.locate(workspace)
         self.langs = parse_langs(lang)
         self.all = all

@@ -18,8 +18,8 @@ from glossator.commands.curate_corpus import write_proposals
 from glossator.commands.curate_options import Lang
 from glossator.commands.enrich import IdColumnOption, InputFormatOption, TextColumnOption
 from glossator.commands.options import EncodingOption, LangOption, OutputOption, WorkspaceOption, split_commas
-from workspace.files import expand
 from workspace.folder import Workspace
+from workspace.globs import expand
 
 app = typer.Typer()
 

@@ -22,8 +22,9 @@ from glossator.commands.options import (
     split_commas,
 )
 from workspace.errors import GlossatorError
-from workspace.files import expand, format_suffix, is_gzip_name, open_input, open_output
+from workspace.files import format_suffix, is_gzip_name, open_input, open_output
 from workspace.folder import Workspace
+from workspace.globs import expand
 
 if TYPE_CHECKING:
     from enrich.batch import Done, Tally

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from workspace.errors import GlossatorError
-from workspace.files import identity, is_glob, matches
 from workspace.folder import Workspace
+from workspace.globs import identity, is_glob, matches
 from workspace.terminal import printable
 
 WorkspaceOption = Annotated[

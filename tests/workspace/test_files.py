@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from workspace.errors import GlossatorError
-from workspace.files import atomic_write, expand, open_output
+from workspace.files import atomic_write, open_output
 from workspace.folder import Workspace
+from workspace.globs import expand
 from workspace.settings import Source, read_settings, write_sources
 from workspace.terminal import printable
 
