@@ -1,9 +1,12 @@
 """The hidden file in which an output grows: locked while its writer lives, and cleared away if that was killed."""
 
 import os
+import secrets
+import shutil
 import sys
 import zlib
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -49,10 +52,32 @@ def clear_leftovers(path: Path) -> None:
 
 
 def _remove_if_free(partial: Path) -> None:
-    if partial.is_file():
-        with suppress(OSError), partial.open("r+b") as file:  # it may be another user's
-            if lock(file.fileno()) and _still_named(file.fileno(), partial):
-                partial.unlink()
+    if partial.is_file() or partial.is_dir():
+        with suppress(OSError), _opened(partial) as descriptor:  # it may be another user's
+            if lock(descriptor) and _still_named(descriptor, partial):
+                (shutil.rmtree if partial.is_dir() else os.unlink)(partial)
+
+
+@contextmanager
+def partial_folder(path: Path) -> Iterator[Path]:
+    """A private folder beside `path`, removed on leaving, or after a kill by the next writer of `path`."""
+    clear_leftovers(path)
+    partial = partial_name(path, secrets.token_hex(4))
+    partial.mkdir(0o700)
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, partial, ignore_errors=True)
+        with suppress(OSError):  # Windows cannot open a folder
+            lock(stack.enter_context(_opened(partial)))
+        yield partial
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 def lock(descriptor: int) -> bool | None:

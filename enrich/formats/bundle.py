@@ -4,13 +4,13 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO, cast
 
 from enrich.formats import Format, Options
 from ontology.posts import Post
 from workspace.errors import GlossatorError
 from workspace.files import atomic_write, open_output
+from workspace.partials import partial_folder
 
 Opener = Callable[[str], AbstractContextManager[BinaryIO]]
 
@@ -79,8 +79,8 @@ def _new_folder(path: Path) -> Iterator[Path]:
     path = path.resolve()
     if not path.parent.is_dir():
         raise GlossatorError(f"Cannot write {path}: its folder does not exist.")
-    with TemporaryDirectory(".partial", ".", path.parent) as partial:
-        (folder := Path(partial, "files")).mkdir()
+    with partial_folder(path) as partial:
+        (folder := partial / "files").mkdir()
         yield folder
         if path.exists():  # a shell may be in it
             for file in list(folder.iterdir()):

@@ -6,6 +6,7 @@ import typer
 
 from glossator.commands.options import WorkspaceOption, note
 from workspace.folder import Workspace
+from workspace.globs import expand
 
 NameArgument = Annotated[str, typer.Argument(help="The corpus's name: small letters, digits and hyphens.")]
 
@@ -22,7 +23,7 @@ def publish(
 
     home = Workspace.locate(workspace)
     snapshot = open_snapshot(home)
-    counts = publish(home, name, files)
+    counts = publish(home, name, expand(files))
     store_folder(home, snapshot)  # now, so that the first query need not wait
     note(f"Published {counts['posts']:,} posts with {counts['mentions']:,} mentions as the graph {graph_of(name)}.")
     if counts["refused"]:

@@ -8,6 +8,7 @@ import typer
 from glossator.commands.options import EncodingOption, OutputOption, note, refuse_overwriting, split_commas
 from workspace.errors import GlossatorError
 from workspace.files import open_output
+from workspace.globs import expand
 
 app = typer.Typer(no_args_is_help=True, help="Run annotation studies and measure agreement.")
 
@@ -92,7 +93,7 @@ def agreement(
     tables = split_commas(table)
     chosen = choose_format(format, output, tables)
     refuse_overwriting([*files, annotators, posts, mapping, questionnaire], [output, labels])
-    data = load(files, make_settings(options, mapping), annotators, posts, encoding)
+    data = load(expand(files), make_settings(options, mapping), annotators, posts, encoding)
     result = analyse(data)
     if labels:
         with open_output(labels) as out:

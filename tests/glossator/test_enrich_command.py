@@ -114,6 +114,14 @@ def test_corpus_commands_take_a_glob(run, zorp, tmp_path):
     assert [row["text"] for row in kept] == ["zorp a", "zorp b"]
 
 
+def test_agreement_takes_a_glob(run, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(f"post,who,hate\n1,{name},yes\n2,{name},no\n")
+    columns = ("--post", "post", "--annotator", "who", "--answer", "hate", "--format", "json")
+    result = json.loads(run("study", "agreement", tmp_path / "*.csv", *columns).stdout)
+    assert result["questions"][0]["phases"][0]["alpha"] == 1
+
+
 def test_an_unclear_text_column_is_asked_for(run, zorp, tmp_path):
     (tmp_path / "a.csv").write_text("post,reply\nglim,zorp\n")
     failed = run("enrich", tmp_path / "a.csv", workspace=zorp, check=False)

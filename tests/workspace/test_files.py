@@ -7,6 +7,7 @@ from workspace.errors import GlossatorError
 from workspace.files import atomic_write, open_output
 from workspace.folder import Workspace
 from workspace.globs import expand
+from workspace.partials import partial_folder
 from workspace.settings import Source, read_settings, write_sources
 from workspace.terminal import printable
 
@@ -109,3 +110,12 @@ def test_a_workspace_adds_its_rules_to_a_gitignore_that_is_already_there(tmp_pat
 
 def test_text_cannot_act_on_a_terminal():
     assert printable("a\x1b[2Jb\rc\r\nd\té") == "a\\x1b[2Jb\\rc\nd\té"
+
+
+def test_a_killed_writers_folder_is_removed_and_a_living_ones_is_not(tmp_path):
+    code = "import os, sys, pathlib, workspace.partials as p\nwith p.partial_folder(pathlib.Path(sys.argv[1])) as f:"
+    subprocess.run([sys.executable, "-c", code + " (f / 'post').touch(); os._exit(0)", tmp_path / "out"], check=True)
+    (left,) = tmp_path.iterdir()
+    with partial_folder(tmp_path / "out") as living, partial_folder(tmp_path / "out"):
+        assert living.is_dir() and not left.exists()
+    assert not list(tmp_path.iterdir())
