@@ -24,7 +24,7 @@ from workspace.folder import Workspace
 
 IN_MEMORY = {"GLOSSATOR_SPARQL_IN_MEMORY": "1"}
 CORPUS_POSTS = 2000
-SLOW_SECONDS = 2
+SECONDS_EACH = 1.5  # quick queries need many runs, and the slowest can afford only one
 
 
 def run(bench: Bench) -> None:
@@ -36,10 +36,7 @@ def run(bench: Bench) -> None:
     gc.freeze()  # or a collection of the whole graph would be charged to whichever query it fell in
     gc.enable()
     with serving(SERVE, home) as usual, serving(SERVE, home, IN_MEMORY) as in_memory:
-        caption = (
-            f"Time on the clock, after a run to warm up; the median of {bench.runs} alternating runs, "
-            f"or one run where rdflib takes over {SLOW_SECONDS} s."
-        )
+        caption = f"Time on the clock; the median of alternating runs for {SECONDS_EACH} s, after one to warm up."
         header = ("Query", "Rows", "rdflib", "Glossator", "With the store in memory", "Ratio", "Ratio, in memory")
         table(caption, header, _rows(bench, home, (usual.port, in_memory.port), dataset))
 
@@ -55,8 +52,8 @@ def _rows(bench: Bench, home: Path, ports: Sequence[int], dataset: rdflib.Datase
         if set(found) != {expected}:
             raise SystemExit(f"{name} gave {found} rows, and in rdflib {expected}.")
         runs = [list(map(seconds_of, jobs))]
-        if runs[0][0] < SLOW_SECONDS:
-            runs += (list(map(seconds_of, jobs)) for _ in range(bench.runs - 1))
+        while sum(map(sum, runs)) < SECONDS_EACH:
+            runs.append(list(map(seconds_of, jobs)))
         theirs, *ours = map(statistics.median, zip(*runs, strict=True))
         ratios.append([theirs / each for each in ours])
         yield name, expected, *map(duration, (theirs, *ours)), *(f"{ratio:.1f}" for ratio in ratios[-1])
