@@ -41,7 +41,7 @@ def run(bench: Bench) -> None:
                 rows.append((f"{name}, {server}", *map(round, rates[:2]), f"{rates.client_load:.0%}"))
             ratios = ours.clock / plain.clock, ours.processor / plain.processor
             rows.append((f"{name}, ratio", *(f"**{ratio:.2f}**" for ratio in ratios), ""))
-    caption = f"One worker and {CONNECTIONS} connections; the median of {bench.runs} alternating runs, on new posts."
+    caption = f"One worker and {CONNECTIONS} connections; over {bench.runs} alternating runs, on new posts."
     header = ("Load", "Posts a second", "Posts a second of the server's processor time", "Client's use of a core")
     table(caption, header, rows)
 
@@ -53,7 +53,8 @@ def _compare(bench: Bench, requests: list[bytes], size: int) -> list[Rates]:
             send_all(server.port, [_request({"text": "ready"})], 1)
         shares = (requests[first :: bench.runs] for first in range(bench.runs))
         runs = [[_rates(server, share, size) for server in (ours, plain)] for share in shares]
-    return [Rates(*map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True)]
+    # Over all the posts: a median would leave out the first share, in which most words are new.
+    return [Rates(*map(statistics.harmonic_mean, zip(*each, strict=True))) for each in zip(*runs, strict=True)]
 
 
 def _rates(server: Server, requests: list[bytes], size: int) -> Rates:
