@@ -66,6 +66,18 @@ def test_parquet(tmp_path):
     assert read(tmp_path, "posts.parquet.gz", gzip.compress(content.getvalue())) == RIGHT
 
 
+def test_parquet_times_that_python_cannot_hold(tmp_path):
+    def posted_at(count, unit):
+        content = io.BytesIO()
+        times = pyarrow.array([count], pyarrow.timestamp(unit, "UTC"))
+        pyarrow.parquet.write_table(pyarrow.table({"id": times, "text": ["zorp"]}), content)
+        return read(tmp_path, "posts.parquet", content.getvalue())[0]["id"]
+
+    assert posted_at(1_700_000_000_123_456_789, "ns") == "2023-11-14 22:13:20.123456+00:00"
+    with pytest.raises(GlossatorError, match="cannot be read: leave out its column"):
+        posted_at(10**15, "ms")
+
+
 def test_a_workbook_is_read_from_the_sheet_with_the_table(tmp_path):
     workbook = openpyxl.Workbook()
     workbook.active.append(["Read me first"])

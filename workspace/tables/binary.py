@@ -24,11 +24,15 @@ def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
     import pyarrow.parquet
 
     def rows() -> Iterator[Row]:
-        records = (record for batch in parquet.iter_batches(batch_size=BATCH) for record in batch.to_pylist())
+        batches = map(_in_microseconds, parquet.iter_batches(batch_size=BATCH))
+        records = (record for batch in batches for record in batch.to_pylist())
         try:
             yield from (Row(number, record) for number, record in enumerate(records, 1))
         except (pyarrow.ArrowException, OSError) as error:
             raise GlossatorError(f"{file.name} is a damaged Parquet file: {error}") from error
+        except (ValueError, OverflowError) as error:  # such as a date after the year 9999
+            fix = f"leave out its column, or {_AS_CSV}"
+            raise GlossatorError(f"{file.name} holds a date, time or text that cannot be read: {fix}.") from error
 
     content, size = _seekable(file)
     try:
@@ -37,6 +41,17 @@ def read_parquet(file: Input, expected: frozenset[str]) -> Contents:
     except (pyarrow.ArrowException, OSError) as error:
         raise GlossatorError(f"{file.name} is not a whole Parquet file: {error}") from error
     return parquet.schema_arrow.names, rows()
+
+
+def _in_microseconds(batch: Any) -> Any:
+    """Data frames keep nanoseconds, which Python's times cannot hold."""
+    import pyarrow
+
+    for place, field in enumerate(batch.schema):
+        if pyarrow.types.is_timestamp(field.type) and field.type.unit == "ns":
+            coarser = batch.column(place).cast(pyarrow.timestamp("us", field.type.tz), safe=False)
+            batch = batch.set_column(place, field.name, coarser)
+    return batch
 
 
 def read_spreadsheet(file: Input, expected: frozenset[str]) -> Contents:
