@@ -39,7 +39,7 @@ Format = Annotated[
 
 def need_scikit_learn() -> None:
     if not importlib.util.find_spec("sklearn"):
-        raise GlossatorError("This needs scikit-learn: run `pip install scikit-learn`.")
+        raise GlossatorError("This needs scikit-learn: run `pip install '.[baselines]'`.")
 
 
 class RowOutput:

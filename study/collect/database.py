@@ -67,7 +67,7 @@ class Database:
         try:
             return cls(parsed.set(drivername="postgresql+psycopg"), schema)
         except ImportError as error:
-            raise GlossatorError("PostgreSQL needs its driver: pip install 'psycopg[binary]'.") from error
+            raise GlossatorError("PostgreSQL needs its driver: run `pip install '.[postgres]'`.") from error
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

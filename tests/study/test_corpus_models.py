@@ -166,7 +166,7 @@ def test_a_missing_extra_is_one_line(corpus):
     code = "import sys; sys.modules['sklearn'] = None; from glossator.cli import main; main()"
     command = [sys.executable, "-c", code, "corpus", "baseline", *corpus([]).paths, "--label-column", "label"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.stderr == "Error: This needs scikit-learn: run `pip install scikit-learn`.\n"
+    assert done.stderr == "Error: This needs scikit-learn: run `pip install '.[baselines]'`.\n"
 
 
 @pytest.mark.real
