@@ -8,8 +8,9 @@ from itertools import islice, product
 
 from enrich.familiarity import COMMON, Familiarity
 from enrich.folding import plain_letters, unaccented
-from enrich.misspellings import Guess, Misspellings
+from enrich.misspellings import Misspellings
 from enrich.rules import BIT
+from enrich.slips import Guess
 from enrich.vocabulary import Vocabulary
 
 LONGEST_WORD = 60

@@ -9,18 +9,15 @@ from string import ascii_lowercase
 
 from enrich.familiarity import COMMON, Familiarity
 from enrich.rules import BIT
-
-Guess = tuple[str, int]  # a word of the graph, and the rules that lead to it
+from enrich.slips import VOWELS, Guess, Slips
 
 _REPEATED = re.compile(r"(.)(?=\1)")
 _STRETCH = re.compile(r"(.)\1\1")
-_VOWELS = "aeiouy"
 _SOUNDS = (
     *(("ph", "f"), ("ck", "k"), ("k", "ck"), ("c", "ck"), ("k", "c"), ("c", "k"), ("x", "cks"), ("q", "g")),
     *(("z", "s"), ("v", "u"), ("y", "i"), ("oo", "u"), ("ee", "i")),
 )
 _SAME_SOUND, _SILENT = bytes.maketrans(b"cqz", b"kgs"), b"aeiouyv"
-_NO_VOWELS = str.maketrans("", "", "aeiou")
 _MOST_REPEATS = 8
 
 # A misspelling is far rarer than the word it stands for; a word that is not is probably a word in its own right.
@@ -43,7 +40,7 @@ class Misspellings:
             return guess
         if not self._familiarity.complete or len(key) < 2:
             return None
-        guesses = self._slips.get(key) or self._respellings(key)
+        guesses = self._slips[key] or self._respellings(key)
         if not guesses:
             return None
         word, rules = max(guesses, key=lambda guess: self._familiarity.zipf(guess[0]))
@@ -91,7 +88,7 @@ class Misspellings:
         if not words and len(key) > 6 and (key[:2], key[-1]) in self._well_known_ends and not zipf(key):
             # A well-known word, with one letter too many or one letter wrong.
             shorter = [key[:at] + key[at + 1 :] for at in range(2, len(key) - 1)]
-            wrong = [word for part in shorter for word, _ in self._slips.get(part, ()) if len(word) == len(key)]
+            wrong = [word for part in shorter for word, _ in self._slips[part] if len(word) == len(key)]
             words = [word for word in (*shorter, *wrong) if word in self._targets and zipf(word) >= COMMON]
         # "cuteboys" and "toocute" are two ordinary words, however near a term they fall.
         if not words or any(min(zipf(key[:cut]), zipf(key[cut:])) > COMMON + 1 for cut in range(3, len(key) - 2)):
@@ -116,21 +113,8 @@ class Misspellings:
         return words
 
     @functools.cached_property
-    def _slips(self) -> dict[str, tuple[Guess, ...]]:
-        """Each target with a letter or all its vowels dropped, or two letters swapped. Its first letter stays."""
-        slips: dict[str, tuple[Guess, ...]] = defaultdict(tuple)
-        for word in self._targets:
-            dropped, swapped = ((word, BIT["dropped"]),), ((word, BIT["swapped"]),)  # shared by all its slips
-            consonants = word[0] + word[1:].translate(_NO_VOWELS)
-            if 3 < len(consonants) < len(word) - 1 and word in self._familiarity.common:
-                slips[consonants] += dropped
-            for at in range(1, len(word)):
-                head, letter, rest = word[:at], word[at], word[at + 1 :]
-                if len(word) > 4 or letter == head[-1] or (letter in _VOWELS and rest):
-                    slips[head + rest] += dropped
-                if rest and len(word) > 3:
-                    slips[f"{head}{rest[0]}{letter}{rest[1:]}"] += swapped
-        return slips
+    def _slips(self) -> Slips:
+        return Slips(self._targets, self._familiarity.common)
 
 
 def squeeze(word: str) -> str:
@@ -140,7 +124,7 @@ def squeeze(word: str) -> str:
 def _sound(word: str) -> str:
     """A word's consonants, as they sound. Bytes translate several times quicker than text does."""
     consonants = word.replace("ph", "f").replace("x", "ks").encode().translate(_SAME_SOUND, _SILENT).decode()
-    return ("'" if word[0] in _VOWELS else "") + squeeze(consonants)
+    return ("'" if word[0] in VOWELS else "") + squeeze(consonants)
 
 
 def _sound_alikes(key: str) -> set[str]:
@@ -151,9 +135,9 @@ def _sound_alikes(key: str) -> set[str]:
             words.update((key.replace(written, meant), key.replace(written, meant, 1), before + meant + after))
     if len(key) > 5:  # in a shorter word, another vowel is usually another word or a name
         for at in range(1, len(key)):
-            if key[at] in _VOWELS:
-                words.update(key[:at] + vowel + key[at + 1 :] for vowel in _VOWELS)
-                if key[at - 1] in _VOWELS:
+            if key[at] in VOWELS:
+                words.update(key[:at] + vowel + key[at + 1 :] for vowel in VOWELS)
+                if key[at - 1] in VOWELS:
                     words.add(key[:at] + key[at + 1 :])
     return words
 

@@ -76,13 +76,15 @@ def verdict(reading: Reading, chances: bytes, every_sense: bool) -> Verdict:
         and (lead if lead.loaded else rival).show == "define"
         and all(option.ranked and option.ranked.definition for option in (lead, rival))
     )
+    show = "define" if ambiguous else lead.show
+    if show == "hide" and not every_sense:
+        return Verdict(lead.way, show, ambiguous, ())
     senses = [
         replace(option.ranked, score=_rounded(score))
         for place, (score, option) in enumerate(scored)
         if option.ranked
         and (every_sense or option is lead or option is rival or (place < MOST_LISTED and score >= LEAST_LISTED))
     ]
-    show = "define" if ambiguous else lead.show
     return Verdict(lead.way, show, ambiguous, (*senses, *reading.rest) if every_sense else tuple(senses))
 
 

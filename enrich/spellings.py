@@ -8,8 +8,8 @@ from enrich.disguises import LONGEST_WORD, Disguises, unleeted
 from enrich.familiarity import COMMON, Familiarity
 from enrich.folding import fold, has_invisible
 from enrich.inflections import ATTACHED
-from enrich.misspellings import Guess
 from enrich.rules import BIT
+from enrich.slips import Guess
 from enrich.vocabulary import Vocabulary
 
 # Its start, its end, the folded word that was meant, and the rules that led there.
