@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from curation.wording import clipped, counted, describe_sense
+from enrich.enricher import Enricher
 from enrich.inputs import InputPost
 from kg.snapshot import Snapshot
 from ontology.posts import Mention, Post
@@ -52,8 +53,6 @@ def changed_posts(
     workspace: Workspace, old: Snapshot, new: Snapshot, posts: Iterable[InputPost], langs: Sequence[str]
 ) -> Iterator[PostChange]:
     """The posts in which a reader would see something else. A score that moves is no change."""
-    from enrich.enricher import Enricher  # every decision is summarised here, and need not wait for spaCy
-
     enrichers = (Enricher(workspace, lang=langs, snapshot=snapshot) for snapshot in (old, new))
     for before, after in zip(*map(Enricher.enrich_many, enrichers, tee(posts)), strict=True):
         if before.error:

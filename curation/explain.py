@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from curation.finding import draft_of, find_term, look_for, parse_lang
 from curation.wording import clipped, describe_decision, describe_sense
+from enrich.enricher import Enricher
 from kg.decisions import history
 from kg.decisions.branches import Branches
 from kg.decisions.draft import Draft, spelling
@@ -41,8 +42,6 @@ def decisions_about(snapshot: Snapshot, term: str, lang: str | None = None) -> l
 
 
 def explain(workspace: Workspace, snapshot: Snapshot, term: str, lang: str | None, text: str | None) -> Iterator[str]:
-    from enrich.enricher import Enricher  # reading the log need not wait for spaCy
-
     draft = look_for(snapshot, term, lang)
     enricher = Enricher(workspace, lang=draft.entry.lang if draft else lang or "en", all=True, snapshot=snapshot)
     if not draft and (linked := enricher.enrich(term).mentions) and spelling(linked[0].text) == spelling(term):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from enrich.enricher import Enricher
 from enrich.familiarity import Familiarity
 from enrich.inputs import InputPost
 from enrich.words import term_keys
@@ -62,8 +63,6 @@ def survey(
     workspace: Workspace, snapshot: Snapshot, posts: Iterable[InputPost], langs: Sequence[str], *, hidden_too: bool
 ) -> Survey:
     """Terms are linked as if none had been pruned or kept singly, so that the total stays the same as work goes on."""
-    from enrich.enricher import Enricher  # sheets use this module's records, and need not wait for spaCy
-
     decisions = history.standing(snapshot.decisions)
     broad = [decision for decision in decisions if decision.concepts or decision.action in ("add", "merge")]
     enricher = Enricher(workspace, lang=langs, all=hidden_too, snapshot=lay_over(snapshot.base, broad))

@@ -30,7 +30,8 @@ def describe(summary: dict[str, Any]) -> str:
     lines = []
     if summary["snapshot"]:
         languages = ", ".join(f"{lang} {count:,}" for lang, count in summary["languages"].items())
-        lines.append(f"Snapshot {summary['snapshot']}: {summary['entries']:,} entries ({languages or 'no language'})")
+        entries = "1 entry" if summary["entries"] == 1 else f"{summary['entries']:,} entries"
+        lines.append(f"Snapshot {summary['snapshot']}: {entries} ({languages or 'no language'})")
     for source in summary["sources"]:
         lines.append(f"  {source['name']:<14} {source['senses']:>7,} senses  {source['license']:<16} {source['title']}")
     if summary.get("decisions"):
