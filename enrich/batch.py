@@ -1,5 +1,6 @@
 """Batch runs: reading files of posts, and what is done to each batch, whichever process does it."""
 
+import gc
 import gzip
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -115,6 +116,18 @@ class Job:
     def start(self, snapshot: Snapshot) -> Work:
         enricher = Enricher(lang=self.langs, all=self.all, snapshot=snapshot, limits=self.limits)
         return lambda batch: self.finish(enricher.enrich_batch(batch))
+
+    def start_for_good(self, snapshot: Snapshot) -> Work:
+        """For a process that does nothing else. A frozen cycle is never walked by the collector, nor freed at exit."""
+        gc.disable()
+        try:
+            work = self.start(snapshot)
+            cycle: list[object] = [work]
+            cycle.append(cycle)
+            gc.freeze()
+        finally:
+            gc.enable()
+        return work
 
     def finish(self, posts: list[Post]) -> Done:
         refused = [post for post in posts if post.error]

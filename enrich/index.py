@@ -34,7 +34,7 @@ class Index:
             for sense in way.senses
         ):
             return False
-        if len(keys) > 1 or self.familiarity.zipf(keys[0]) < EVERYDAY or self.is_fussy(keys):
+        if len(keys) > 1 or self.familiarity.common.get(keys[0], 0) < EVERYDAY or self.is_fussy(keys):
             return True
         reading = self.reading(keys, keys[0])
         return bool(reading and not reading.is_weak)

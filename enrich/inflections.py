@@ -42,8 +42,8 @@ def inflect(word: str, pos: str, lang: str) -> Inflections:
 
 
 def _english(word: str, pos: str) -> Inflections:
-    before_vowel = re.sub(r"(?<=[^aeiou])y$", "i", word) if word[-1] == "y" else word.removesuffix("e")
-    stems = [word + word[-1]] if _SHORT_SYLLABLE.search(word) else [before_vowel]
+    before_vowel = word[:-1] + "i" if word[-1] == "y" and word[-2] not in "aeiou" else word.removesuffix("e")
+    stems = [word + word[-1]] if _SHORT_SYLLABLE.search(word[-3:]) else [before_vowel]
     if len(word) > 5 and stems != [before_vowel]:  # an unstressed last syllable does not double
         stems.append(word)
     if pos in ("", "noun", "verb", "name", "phrase"):

@@ -51,18 +51,18 @@ class Patterns:
     def _add_derived(self, keys: Keys, way: Way) -> None:
         zipf = self._familiarity.zipf
         derived: dict[tuple[Keys, int], list[Sense]] = defaultdict(list)
-        head = keys[-1]
+        head, head_zipf, is_short_name = keys[-1], zipf(keys[-1]), is_acronym(way.form)
         by_pos: dict[str, list[Sense]] = defaultdict(list)
         for sense in way.senses:
             by_pos[sense.pos or ("" if sense.kind == "word" else "noun")].append(sense)
-        if zipf(head + "s") and any(sense.labels for sense in by_pos.get("adj", ())):
+        if "adj" in by_pos and zipf(head + "s") and any(sense.labels for sense in by_pos["adj"]):
             by_pos.setdefault("noun", by_pos["adj"])  # said of people, an adjective serves as a noun
         for pos, senses in by_pos.items():
             place = 0 if pos == "verb" else len(keys) - 1
             plural = [(head + "s", "plural")] if head.isalpha() else []
-            for word, rule in plural if is_acronym(way.form) else inflect(keys[place], pos, way.entry.lang):
+            for word, rule in plural if is_short_name else inflect(keys[place], pos, way.entry.lang):
                 # An ending can make another word: "bus" is not two of "bu".
-                limit = max(zipf(head) + 1, COMMON) if rule == "plural" else max(zipf(head) + 0.3, COMMON - 0.5)
+                limit = max(head_zipf + 1, COMMON) if rule == "plural" else max(head_zipf + 0.3, COMMON - 0.5)
                 if len(keys) > 1 or zipf(word) < limit:
                     derived[(*keys[:place], word, *keys[place + 1 :]), BIT[rule]] += senses
         for (inflected, rules), senses in derived.items():

@@ -1,6 +1,5 @@
 """How likely each sense of a written form is before its context is seen."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from enrich.familiarity import FAMILIAR, Familiarity, frequencies
@@ -40,12 +39,11 @@ def weigh(
     unlisted = 0.0
     for way in ways:
         clue = min((share for rule, share in _CLUE.items() if way.rules & BIT[rule]), default=1.0)
-        ranks: Counter[tuple[str, str]] = Counter()
+        ranks: dict[tuple[str, str], int] = {}
         for sense in way.senses:
-            ranks[sense.source, sense.pos] += 1
+            rank = ranks[sense.source, sense.pos] = ranks.get((sense.source, sense.pos), 0) + 1
             weight = clue * _SHARE.get(sense.frequency, 1.0)
             if not sense.model_written and sense.source not in chosen and not sense.ruling:
-                rank = ranks[sense.source, sense.pos]
                 # Dictionaries list the commonest sense first; an ontology holds one meaning among many.
                 weight *= (0.05 if is_surveyed else 1) * (1 / rank if sense.kind in ("word", "concept") else 0.05)
                 if _is_niche(way, sense, rank, zipf):

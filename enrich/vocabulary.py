@@ -1,5 +1,7 @@
 """The words of a snapshot's patterns, and which of them are worth looking for in disguise."""
 
+from itertools import chain
+
 from enrich.familiarity import COMMON, Familiarity
 from enrich.patterns import Patterns, Way
 from enrich.rules import BIT
@@ -18,7 +20,7 @@ class Vocabulary:
     """
 
     def __init__(self, patterns: Patterns, familiarity: Familiarity, chosen: frozenset[str]) -> None:
-        keys = dict.fromkeys(key for keys in patterns.ways for key in keys)
+        keys = dict.fromkeys(chain.from_iterable(patterns.ways))
         self.numbers = {key: number for number, key in enumerate(keys, 2)}
         self.phrases = patterns.ways.keys()
         self.words: dict[str, None] = {}

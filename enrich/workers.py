@@ -73,9 +73,7 @@ def _serve(pipe: Connection, job: Job, workspace: Workspace, snapshot: str, gc_t
 
     @functools.cache
     def start() -> Work:
-        work = job.start(open_snapshot(workspace, snapshot))
-        gc.freeze()
-        return work
+        return job.start_for_good(open_snapshot(workspace, snapshot))
 
     with suppress(EOFError, OSError):  # the parent has gone
         while True:

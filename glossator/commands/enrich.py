@@ -1,6 +1,5 @@
 """`glossator enrich`."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -129,8 +128,7 @@ def enrich(
 
             results = stack.enter_context(closing(in_workers(batches(inputs), job, folder, graph.id, workers)))
         else:
-            results = map(job.start(graph), batches(inputs))
-        gc.freeze()  # the graph lives as long as we do, so the collector need not keep walking it
+            results = map(job.start_for_good(graph), batches(inputs))
         if checkpoint:
             for done in results:
                 checkpoint.add(done)
