@@ -5,10 +5,11 @@ import gzip
 import itertools
 import random
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.corpora import POSTS, invented_words, junk_words, real_posts, write_lexicon, write_texts
-from benchmarks.speed.processes import COST, GLOSSATOR, Cost, measure
+from benchmarks.speed.processes import COST, GLOSSATOR, Cost, measure, median
 from benchmarks.speed.tables import table
 
 Rows = Iterator[Sequence[object]]
@@ -18,7 +19,7 @@ GROWTH = "Processor time ÷ the row above"
 
 def run(bench: Bench) -> None:
     if bench.wants("posts"):
-        caption = "`enrich` on more posts; one run. The million is the 100,000 ten times over."
+        caption = f"`enrich` on more posts; the median of {bench.runs} runs. The million is the 100,000 ten times over."
         table(caption, ("Posts", *COST, GROWTH), _posts(bench))
     if bench.wants("lexicons"):
         caption = "A lexicon of invented terms alone; one run. `enrich` has 10,000 real posts, with a term put in each."
@@ -30,14 +31,23 @@ def run(bench: Bench) -> None:
 def _posts(bench: Bench) -> Rows:
     lines = gzip.decompress((bench.data / POSTS).read_bytes()).splitlines(keepends=True)
     posts, alone, shared = (bench.scratch / f"{name}.jsonl" for name in ("posts", "alone", "shared"))
+
+    def enrich(workers: int, output: Path) -> Cost:
+        return measure([*GLOSSATOR, "enrich", posts, "--workers", str(workers)], bench.workspace, output)
+
     last = None
     for count in (10_000, 100_000, 1_000_000):
         with posts.open("wb") as out:
             out.writelines(itertools.islice(itertools.cycle(lines[:: max(1, len(lines) // count)]), count))
-        cost = measure([*GLOSSATOR, "enrich", posts, "--workers", "1"], bench.workspace, alone)
+        ones, twos = [], []
+        for _ in range(bench.runs):
+            ones.append(enrich(1, alone))
+            if count == 1_000_000:
+                twos.append(enrich(2, shared))
+        cost = median(ones)
         yield count, *cost.cells(), _growth(cost, last)
         last = cost
-    two = measure([*GLOSSATOR, "enrich", posts, "--workers", "2"], bench.workspace, shared)
+    two = median(twos)
     if not filecmp.cmp(alone, shared, shallow=False):
         raise SystemExit("Two workers wrote something other than one did.")
     title = f"{count:,}, `--workers 2`: the same output, {cost.clock / two.clock:.2f} times as fast"
