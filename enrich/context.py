@@ -96,7 +96,7 @@ def windows(rows: Rows, spans: Sequence[tuple[int, int, int, int]]) -> Rows:
     """
     places = (rows >= 0).nonzero()[0]
     words, side = rows.take(places).tobytes(), FAR * rows.itemsize
-    packed = [
+    packed = [  # zeros are OUTSIDE
         words[max(top, first - side) : first].rjust(side, b"\0")
         + words[last : min(end, last + side)].ljust(side, b"\0")
         for top, first, last, end in (places.searchsorted(spans) * rows.itemsize).tolist()
