@@ -38,8 +38,8 @@ class Linker:
     def warm_up(self) -> None:
         """Meet the common words and the terms in use, so that what is worked out on first sight is ready."""
         zipfs = self._index.familiarity.zipfs
-        phrases = (" ".join(keys) for keys in self._index.patterns.ways if len(keys) == 1 and keys[0] in zipfs)
-        self.link([*self._index.familiarity.common, *phrases, "z0rp z*rp #zorpfolk"], False)
+        terms = (keys[0] for keys in self._index.patterns.ways if len(keys) == 1 and keys[0] in zipfs)
+        self.link([*self._index.familiarity.common, *terms, "z0rp z*rp #zorpfolk"], False)
 
     def link(self, texts: Sequence[str], hidden_too: bool) -> list[list[Mention]]:
         if hidden_too not in self._matchers:

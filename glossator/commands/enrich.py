@@ -23,7 +23,7 @@ from glossator.commands.options import (
 from workspace.errors import GlossatorError
 from workspace.files import format_suffix, is_gzip_name, open_input, open_output
 from workspace.folder import Workspace
-from workspace.globs import expand
+from workspace.globs import expand, is_glob
 
 if TYPE_CHECKING:
     from enrich.batch import Done, Tally
@@ -77,7 +77,8 @@ def enrich(
         raise GlossatorError("Give either files of posts or --text, not both.")
     if scheduler is not None and (workers > 1 or not scheduler.strip()):
         raise GlossatorError("Give --scheduler an address such as tcp://127.0.0.1:8786, and leave out --workers.")
-    paths = [] if text else expand(files or ["-"], output if output and _is_earlier_output(output) else None)
+    earlier = output if output and any(map(is_glob, files or ())) and _is_earlier_output(output) else None
+    paths = [] if text else expand(files or ["-"], earlier)
     refuse_overwriting(paths, [output], workspace)
     on_terminal = output is None and sys.stdout.isatty()
     writer = FORMATS[_choose_format(format, output, on_terminal)]

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 import msgspec
 from sqlalchemy import Connection, insert, select, update
 
+from enrich.enricher import Enricher
 from study.collect.database import Database, UnavailableError
 from study.collect.tables import places, posts, settings
 from study.collect.treatments import Frozen, freeze
@@ -117,7 +118,6 @@ def open_study(folder: StudyFolder, url: str = "") -> Study:
 def fill(
     database: Database, folder: StudyFolder, draft: Draft, simulated: dict[str, Any] | None = None
 ) -> tuple[list[Frozen], list[Place]]:
-    from enrich.enricher import Enricher
     from kg.snapshot import pin
     from ontology.version import __version__
 
